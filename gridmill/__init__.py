@@ -1,0 +1,1 @@
+"""Solve and vet Sudoku datasets of any size."""

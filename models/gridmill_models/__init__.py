@@ -1,0 +1,1 @@
+"""Tables, migrations, transitions of the ledger, bulk writes and queries."""

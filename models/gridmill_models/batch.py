@@ -1,0 +1,107 @@
+"""A run of input rows, as readers make it and as the ledger stores it for a worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from gridmill_solver.arrays import Grids
+from gridmill_solver.terms import CELLS
+
+_TEXT_FIELDS = ("fault", "odd_answer", "extra")
+# Two cells go into a byte. Each half of a byte comes from one unbroken run of the grids' bytes,
+# because NumPy is several times faster on those than on every second byte.
+_GRID_FIELDS = ("puzzles", "answers")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One entry a row in each field. A field that is None is empty in every row.
+
+    The text fields are Arrow string arrays of valid UTF-8 without NUL, which Postgres refuses.
+    """
+
+    line: NDArray[np.int64]
+    """Where in the file the row starts, from 1."""
+    puzzles: Grids
+    """All zeros in a row that has a `fault`."""
+    answers: Grids | None = None
+    """The answers stored in the file; all zeros in a row that has none, or an `odd_answer`."""
+    fault: pa.Array | None = None
+    """Why the row is not a puzzle, with the offending text."""
+    odd_answer: pa.Array | None = None
+    """The text of a stored answer that is not 81 cells."""
+    extra: pa.Array | None = None
+    """The rest of the row, as a JSON object."""
+
+    def __len__(self) -> int:
+        return len(self.line)
+
+    def __getitem__(self, rows: slice) -> Self:
+        return type(self)(**{k: v if v is None else v[rows] for k, v in vars(self).items()})
+
+    @property
+    def text_bytes(self) -> int:
+        """The size of the fields that have no fixed width."""
+        texts = (getattr(self, name) for name in _TEXT_FIELDS)
+        return sum(text.nbytes for text in texts if text is not None)
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        fields = {"line": np.concatenate([part.line for part in parts])}
+        for name in _GRID_FIELDS + _TEXT_FIELDS:
+            if any(getattr(part, name) is not None for part in parts):
+                join = np.concatenate if name in _GRID_FIELDS else pa.concat_arrays
+                fields[name] = join([part._filled(name) for part in parts])
+        return cls(**fields)  # type: ignore[arg-type]
+
+    def _filled(self, name: str) -> Grids | pa.Array:
+        if (field := getattr(self, name)) is not None:
+            return field
+        if name in _GRID_FIELDS:
+            return np.zeros_like(self.puzzles)
+        return pa.nulls(len(self), pa.string())
+
+    def pack(self) -> bytes:
+        """An Arrow stream of one row, whose columns are lists: the format of `chunk_inputs`."""
+        columns = {"line": pa.array(self.line)}
+        for name in _GRID_FIELDS + _TEXT_FIELDS:
+            if (field := getattr(self, name)) is not None:
+                columns[name] = pa.array(_halve(field)) if name in _GRID_FIELDS else field
+        row = pa.record_batch(
+            {name: pa.ListArray.from_arrays([0, len(v)], v) for name, v in columns.items()}
+        )
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, row.schema) as writer:
+            writer.write_batch(row)
+        packed: bytes = sink.getvalue().to_pybytes()
+        return packed
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        row = pa.ipc.open_stream(packed).read_next_batch()
+        fields = {name: row.column(name).values for name in row.schema.names}
+        fields["line"] = fields["line"].to_numpy()
+        for name in fields.keys() & _GRID_FIELDS:
+            fields[name] = _double(fields[name].to_numpy(), len(fields["line"]))
+        return cls(**fields)
+
+
+def _halve(grids: Grids) -> NDArray[np.uint8]:
+    cells = grids.reshape(-1)
+    low, high = np.split(cells, [(len(cells) + 1) // 2])
+    packed = low.copy()
+    packed[: len(high)] |= high * np.uint8(16)
+    return packed
+
+
+def _double(packed: NDArray[np.uint8], rows: int) -> Grids:
+    cells = np.empty(2 * len(packed), np.uint8)
+    np.bitwise_and(packed, 15, out=cells[: len(packed)])
+    np.right_shift(packed, 4, out=cells[len(packed) :])
+    return cells[: rows * CELLS].reshape(rows, CELLS)

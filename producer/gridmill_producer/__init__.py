@@ -1,0 +1,1 @@
+"""Files in, chunks out: to the ledger and the queue."""

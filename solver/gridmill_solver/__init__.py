@@ -1,0 +1,1 @@
+"""Arrays in, arrays out. Importing this package loads neither NumPy nor Numba."""
