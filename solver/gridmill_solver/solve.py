@@ -1,0 +1,63 @@
+"""Solve an array of puzzles with either solver."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gridmill_solver import backtrack, check, scalar
+from gridmill_solver.arrays import Grids, Solved, Stop
+from gridmill_solver.errors import InputError, Stopped
+from gridmill_solver.explain import clashes
+from gridmill_solver.grids import require_grids
+from gridmill_solver.jit import announcing, read_only
+from gridmill_solver.tally import Tally, new_tally
+from gridmill_solver.terms import CELLS, DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS, Status
+
+
+def solve(
+    puzzles: Grids,
+    *,
+    solver: str = DEFAULT_SOLVER,
+    max_guesses: int | None = None,
+    stop: Stop | None = None,
+) -> Solved:
+    """Search each puzzle to its second solution. Threads may call this side by side."""
+    if solver not in SOLVERS:
+        raise InputError(f"There is no solver {solver!r}; choose {' or '.join(SOLVERS)}.")
+    limit = DEFAULT_MAX_GUESSES[solver] if max_guesses is None else min(int(max_guesses), 1 << 62)
+    if limit < 0:
+        raise InputError(f"The limit on guesses is {limit}; it must be 0 or more.")
+    require_grids(puzzles)
+    puzzles, tally, stop = read_only(puzzles), new_tally(len(puzzles)), stop or Stop()
+    if solver == "backtrack":
+        _finish(stop, backtrack.advance, backtrack.new_board(), puzzles, tally, limit)
+    else:
+        _solve_fast(puzzles, tally, limit, stop)
+    tally.solutions[tally.status > Status.multiple.value] = 0
+    return Solved(*tally)
+
+
+def warm_up(solver: str, on_compile: Callable[[], None] | None = None) -> None:
+    """Load a solver and the checker. If they must first be compiled, call `on_compile` once."""
+    puzzles = np.zeros((1, CELLS), np.uint8)
+    with announcing(on_compile):
+        check.completes(puzzles, solve(puzzles, solver=solver).solutions)
+        check.clue_counts(puzzles)
+
+
+def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
+    """Give a kernel turns until it is done. Between turns, Python can raise KeyboardInterrupt."""
+    while not advance(*arguments, stop.flag):
+        if stop.is_set():
+            raise Stopped("The solver was stopped before it finished.")
+
+
+def _solve_fast(puzzles: Grids, tally: Tally, limit: int, stop: Stop) -> None:
+    stack = scalar.new_stack()
+    for index in range(len(puzzles)):
+        began = time.thread_time_ns()
+        _finish(stop, scalar.advance, stack, puzzles, tally, index, limit)
+        tally.effort[index] += time.thread_time_ns() - began
+    tally.status[clashes(puzzles).any(axis=1)] = Status.invalid
