@@ -1,0 +1,75 @@
+"""A binary COPY from one prebuilt buffer.
+
+A row is its number of fields (2 bytes), then for each field its length (4 bytes, -1 for null)
+and its bytes, all big-endian. Parts that have one width in every row are laid side by side by
+NumPy, and Arrow joins those runs with the parts that vary.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from gridmill_models.bulk import buffers
+
+_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
+_TRAILER = b"\xff\xff"
+_NULL_LENGTH = -1
+
+_Even = NDArray[np.uint8]
+"""Shape (rows, width): the same number of bytes from each row."""
+
+
+def prepare(rows: pa.RecordBatch) -> Callable[[Connection], None]:
+    parts = [_big_endian(np.full(len(rows), rows.num_columns, np.int16))]
+    for column in rows.columns:
+        parts.extend(_field(column))
+    runs = []
+    for even, run in groupby(parts, lambda part: isinstance(part, np.ndarray)):
+        runs.extend([_binary(np.hstack(list(run)))] if even else run)
+    body, _ = buffers.text(pc.binary_join_element_wise(*runs, b"", null_handling="replace"))
+    statement = f"COPY results ({', '.join(rows.schema.names)}) FROM STDIN (FORMAT binary)"
+
+    def write(connection: Connection) -> None:
+        driver = connection.connection.driver_connection
+        assert driver is not None
+        with driver.cursor() as cursor, cursor.copy(statement) as copy:
+            for piece in (_HEADER, body.data, _TRAILER):
+                copy.write(piece)
+
+    return write
+
+
+def _field(column: pa.Array) -> Iterator[_Even | pa.Array]:
+    """The lengths of one column, then its bytes."""
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    nulls = buffers.nulls(column)
+    if pa.types.is_string(column.type):
+        data, bounds = buffers.text(column)
+        lengths = np.diff(bounds)
+        even = nulls is None and (lengths == lengths[0]).all()
+        values = data.reshape(len(column), lengths[0]) if even else column.view(pa.binary())
+    else:
+        values = _big_endian(buffers.numbers(column))
+        lengths = np.full(len(column), values.shape[1], np.int32)
+        if nulls is not None:
+            values = pc.if_else(nulls, None, _binary(values))
+    if nulls is not None:
+        lengths[nulls] = _NULL_LENGTH
+    yield _big_endian(lengths)
+    yield values
+
+
+def _big_endian(numbers: NDArray[np.integer]) -> _Even:
+    return numbers.astype(numbers.dtype.newbyteorder(">")).view(np.uint8).reshape(len(numbers), -1)
+
+
+def _binary(part: _Even) -> pa.Array:
+    count, width = part.shape
+    bounds = np.arange(count + 1, dtype=np.int32) * width
+    return pa.Array.from_buffers(pa.binary(), count, [None, *map(pa.py_buffer, (bounds, part))])

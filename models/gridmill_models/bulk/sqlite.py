@@ -1,0 +1,93 @@
+"""One INSERT ... SELECT for a whole chunk, so that the rows are taken apart inside SQLite.
+
+`json_each` over an array of integers gives a row for each: its position as `key`, and `value`.
+Every column is an expression of those two:
+
+    a constant or an even run   :first + key * :step
+    other integers              some bits of `value`, or digits cut from a blob once it is full
+    text                        a slice of one blob, whose start and length are integers as above
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from gridmill_models.bulk import buffers
+
+_VALUE_BITS = 63
+
+
+def prepare(rows: pa.RecordBatch) -> Callable[[Connection], None]:
+    encoder = _Encoder(len(rows))
+    expressions = [encoder.column(column) for column in rows.columns]
+    # OR ROLLBACK spares SQLite a statement journal, as a conflict ends the whole transaction.
+    statement = (
+        f"INSERT OR ROLLBACK INTO results ({', '.join(rows.schema.names)})"
+        f" SELECT {', '.join(expressions)} FROM json_each({encoder.values()})"
+    )
+
+    def write(connection: Connection) -> None:
+        connection.exec_driver_sql(statement, encoder.parameters)
+
+    return write
+
+
+class _Encoder:
+    """Makes the SQL for each column, and gathers what that SQL needs bound."""
+
+    def __init__(self, count: int) -> None:
+        self.parameters: dict[str, object] = {}
+        self._values = np.zeros(count, np.int64)
+        self._bits_used = 0
+
+    def column(self, column: pa.Array) -> str:
+        if pa.types.is_dictionary(column.type):
+            words = enumerate(column.dictionary.to_pylist())
+            cases = " ".join(f"WHEN {code} THEN {self._bind(word)}" for code, word in words)
+            return f"CASE {self.column(column.indices)} {cases} END"
+        if pa.types.is_string(column.type):
+            data, bounds = buffers.text(column)
+            start = self._integers(bounds[:-1] + 1, None)
+            length = self._integers(np.diff(bounds), buffers.nulls(column))
+            # A slice of an empty blob is null, where an empty string is meant.
+            blob = self._bind(data.data if len(data) else b" ")
+            return f"CAST(substr({blob}, {start}, {length}) AS TEXT)"
+        return self._integers(buffers.numbers(column), buffers.nulls(column))
+
+    def values(self) -> str:
+        digits = pa.array(self._values).cast(pa.string())
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(digits)], digits), ",")
+        return self._bind(f"[{joined[0].as_py()}]")
+
+    def _integers(self, numbers: NDArray[np.integer], nulls: NDArray[np.bool_] | None) -> str:
+        numbers = numbers.astype(np.int64)
+        least = int(numbers.min())
+        if nulls is not None:
+            numbers[nulls] = least - 1
+            return f"nullif({self._integers(numbers, None)}, {self._bind(least - 1)})"
+        steps = np.diff(numbers)
+        if not steps.any():
+            return self._bind(least)
+        if (steps == steps[0]).all():
+            return f"({self._bind(int(numbers[0]))} + key * {self._bind(int(steps[0]))})"
+        return f"({self._bind(least)} + {self._uneven(numbers - least)})"
+
+    def _uneven(self, numbers: NDArray[np.int64]) -> str:
+        most = int(numbers.max())
+        shift, bits = self._bits_used, most.bit_length()
+        if shift + bits <= _VALUE_BITS:
+            self._values |= numbers << shift
+            self._bits_used += bits
+            return f"(value >> {shift} & {(1 << bits) - 1})"
+        width = len(str(most))
+        digits, _ = buffers.text(pc.ascii_lpad(pa.array(numbers).cast(pa.string()), width, "0"))
+        return f"CAST(substr({self._bind(digits.data)}, key * {width} + 1, {width}) AS INTEGER)"
+
+    def _bind(self, value: object) -> str:
+        name = f"p{len(self.parameters)}"
+        self.parameters[name] = value
+        return f":{name}"

@@ -1,0 +1,133 @@
+"""An open database: the one way to read it and the one way to write it."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from sqlalchemy import Connection, select
+
+from gridmill_models import engines, schema
+from gridmill_models.address import database_url, shown
+from gridmill_models.errors import Outage
+from gridmill_models.settings import database_setting
+from gridmill_models.tables import Ledger
+from gridmill_models.write_lock import WriteLock
+from gridmill_solver.errors import InputError
+
+# No writer waits long for a frozen one's lock, and a frozen one does not keep it for long.
+_POSTGRES_WRITE_LIMITS = (
+    "SELECT set_config('lock_timeout', '5s', true),"
+    " set_config('idle_in_transaction_session_timeout', '20s', true)"
+)
+
+
+class Database:
+    """Opening one brings an older schema up to date, and refuses a newer or a foreign one."""
+
+    def __init__(
+        self,
+        setting: str | os.PathLike[str] | None = None,
+        *,
+        create: bool = False,
+        client: str = "gridmill",
+    ) -> None:
+        self.url = database_url(database_setting(setting))
+        self.name = shown(self.url)
+        """Safe to show: it holds no password."""
+        self.path = Path(self.name) if self.url.get_backend_name() == "sqlite" else None
+        """The SQLite file; None on Postgres."""
+        self._lock = self.path and WriteLock(self.path)
+        if self.path:
+            if not create and not self.path.exists():
+                raise self._missing()
+            self.engine = engines.sqlite_engine(self.url)
+        else:
+            self.engine = engines.postgres_engine(self.url, client)
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @property
+    def setting(self) -> str:
+        """What opens this database in another process. It may hold a password."""
+        return self.name if self.path else self.url.render_as_string(hide_password=False)
+
+    @cached_property
+    def identity(self) -> str:
+        """Names this database in Redis. A copy has the same ledger id but another name."""
+        with self.read() as connection:
+            ledger = connection.scalar(select(Ledger.id))
+        return hashlib.sha256(os.fsencode(f"{ledger} {self.url.database}")).hexdigest()[:16]
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self.explained(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed on leaving."""
+        with self._transaction() as connection:
+            if not self.path:
+                connection.exec_driver_sql(_POSTGRES_WRITE_LIMITS)
+            schema.require_current(connection, self.name)
+            yield connection
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """Turn the driver's errors into Gridmill's, where they are expected ones."""
+        try:
+            yield
+        except Exception as error:
+            if expected := engines.explain(error, self.url):
+                raise expected from None
+            raise
+
+    def stuck(self) -> Outage | None:
+        """Why nobody can write, if a process sits on SQLite's write lock."""
+        return self._lock.stuck() if self._lock else None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with (
+            self.explained(),
+            self._lock.held() if self._lock else nullcontext(),
+            self.engine.connect() as connection,
+            connection.execution_options(writes=True).begin(),
+        ):
+            yield connection
+
+    def _prepare(self, create: bool) -> None:
+        with self.read() as connection:
+            found = schema.revision(connection, self.name)
+        if found == schema.HEAD:
+            return
+        if found is None and not create:
+            raise self._missing()
+        if found is None and self._lock:
+            with self.explained(), self._lock.held(), closing(sqlite3.connect(self.name)) as file:
+                file.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
+        with self._transaction() as connection:
+            schema.bring_up_to_date(connection, self.name)
+
+    def _missing(self) -> InputError:
+        return InputError(
+            f"There is no Gridmill database at {self.name}; "
+            "name one with --db, or make one with `gridmill run FILE`."
+        )

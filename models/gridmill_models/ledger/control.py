@@ -1,0 +1,77 @@
+"""What a user does to a job: cancel, resume, retry, delete.
+
+Each locks the job's row before any chunk's, as the loader does, so they cannot deadlock.
+"""
+
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, or_, select, update
+
+from gridmill_models.ledger.claims import REQUEUED, drop_rows
+from gridmill_models.tables import Chunk, ChunkInput, Submission
+from gridmill_solver.errors import InputError
+
+
+def cancel(connection: Connection, job_id: int) -> None:
+    """Stop the load and void all claims. Rows that are written stay; so does a finished job."""
+    job = _lock(connection, job_id)
+    unfinished = update(Chunk).where(Chunk.job_id == job_id, Chunk.state.in_(("queued", "running")))
+    voided = connection.execute(unfinished.values(state="cancelled", token=None)).rowcount
+    if voided or not job.loaded:
+        _change(connection, job_id, cancelled=True, load_token=None)
+
+
+def resume(connection: Connection, job_id: int) -> None:
+    if _lock(connection, job_id).deleting:
+        raise InputError(f"Job {job_id} is partly deleted; finish with `gridmill delete {job_id}`.")
+    _change(connection, job_id, cancelled=False)
+    connection.execute(update(Chunk).filter_by(job_id=job_id, state="cancelled").values(REQUEUED))
+
+
+def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
+    """Queue the chunks that failed or hold a puzzle that gave up, and return their number."""
+    job = _lock(connection, job_id)
+    if max_guesses is not None:
+        if max_guesses < job.max_guesses:
+            raise InputError(
+                f"Job {job_id} already allows {job.max_guesses} guesses; "
+                "give a larger --max-guesses."
+            )
+        _change(connection, job_id, max_guesses=max_guesses)
+        # A chunk that is running has the old limit, and would give up after this call.
+        connection.execute(update(Chunk).filter_by(job_id=job_id, state="running").values(REQUEUED))
+    resume(connection, job_id)
+    gave_up = (Chunk.state == "done") & (Chunk.n_gave_up > 0)
+    redo = update(Chunk).where(Chunk.job_id == job_id, or_(Chunk.state == "failed", gave_up))
+    # A chunk that has killed a worker must still run alone.
+    afresh = {"failures": 0, "losses": (Chunk.losses > 0).cast(Chunk.losses.type)}
+    return connection.execute(redo.values(REQUEUED | afresh)).rowcount
+
+
+def begin_delete(connection: Connection, job_id: int) -> None:
+    cancel(connection, job_id)
+    _change(connection, job_id, cancelled=True, deleting=True, fingerprint=None)
+
+
+def delete_some(connection: Connection, job_id: int) -> bool:
+    """Delete one chunk, so that other writers get their turn. False once the job is gone."""
+    chunks = select(Chunk.id, Chunk.first_seq, Chunk.size).filter_by(job_id=job_id)
+    chunk = connection.execute(chunks.order_by(Chunk.first_seq).limit(1)).first()
+    if chunk is None:
+        connection.execute(delete(Submission).filter_by(id=job_id))
+        return False
+    drop_rows(connection, job_id, chunk.first_seq, chunk.size)
+    connection.execute(delete(ChunkInput).filter_by(chunk_id=chunk.id))
+    connection.execute(delete(Chunk).filter_by(id=chunk.id))
+    return True
+
+
+def _lock(connection: Connection, job_id: int) -> Row[Any]:
+    job = select(Submission.__table__).filter_by(id=job_id).with_for_update(key_share=True)
+    if row := connection.execute(job).first():
+        return row
+    raise InputError(f"Job {job_id} has been deleted; `gridmill status` lists the others.")
+
+
+def _change(connection: Connection, job_id: int, **values: object) -> None:
+    connection.execute(update(Submission).filter_by(id=job_id).values(**values))

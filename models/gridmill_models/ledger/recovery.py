@@ -1,0 +1,105 @@
+"""Workers' leases, and the steps of the sweep that gets lost chunks going again."""
+
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Connection, case, delete, exists, insert, select, text, update
+
+from gridmill_models.clock import Epoch, Now
+from gridmill_models.ledger.claims import REQUEUED
+from gridmill_models.settings import lease_seconds
+from gridmill_models.tables import Chunk, Submission, Worker
+
+# A lost worker says little about its chunk, so this is high. It ends the rare chunk that takes
+# down a whole container, where no process is left to see that it ran alone.
+MAX_LOSSES = 10
+
+ALIVE = Worker.lease_until >= Epoch()
+_LOST = (Chunk.state == "running") & ~exists().where(Worker.name == Chunk.worker, ALIVE)
+_END_SESSIONS = text(
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+    " WHERE application_name = ANY(:names) AND xact_start IS NOT NULL"
+    " AND datname = current_database() AND pid <> pg_backend_pid() AND pg_has_role(usesysid, 'USAGE')"
+)
+
+
+def renew_worker(connection: Connection, name: str, about: Mapping[str, object]) -> None:
+    lease = {"lease_until": Epoch() + lease_seconds()}
+    if not connection.execute(update(Worker).filter_by(name=name).values(lease)).rowcount:
+        connection.execute(insert(Worker).values({"name": name, **about, **lease}))
+
+
+def claims_of(connection: Connection, worker: str) -> dict[str, int]:
+    """The chunk of each token that the ledger has for a worker."""
+    held = select(Chunk.token, Chunk.id).filter_by(state="running", worker=worker)
+    return {row.token: row.id for row in connection.execute(held)}
+
+
+def retire_worker(connection: Connection, name: str) -> None:
+    """A clean stop: nothing is held against its chunks."""
+    connection.execute(update(Chunk).filter_by(state="running", worker=name).values(REQUEUED))
+    connection.execute(delete(Worker).filter_by(name=name))
+
+
+def bury_worker(connection: Connection, name: str) -> None:
+    """End the lease of a worker that is known to be dead, so that nobody waits for it."""
+    connection.execute(delete(Worker).filter_by(name=name))
+    requeue_lost(connection, worker=name)
+
+
+def anything_lost(connection: Connection) -> bool:
+    return bool(connection.scalar(select(exists().where(_LOST) | exists().where(~ALIVE))))
+
+
+def end_frozen_sessions(connection: Connection) -> None:
+    """On Postgres, a worker frozen in mid-COPY keeps its chunk's row locked past every timeout."""
+    if connection.dialect.name == "postgresql":
+        silent = select(Chunk.worker).where(_LOST).union(select(Worker.name).where(~ALIVE))
+        connection.execute(_END_SESSIONS, {"names": list(connection.scalars(silent))})
+
+
+def requeue_lost(connection: Connection, **only: str) -> int:
+    """Queue the chunks whose worker's lease ran out, and return their number."""
+    lost = select(Chunk.id).filter_by(**only).where(_LOST).with_for_update(skip_locked=True)
+    last = Chunk.losses + 1 >= MAX_LOSSES
+    outcome = {
+        "losses": Chunk.losses + 1,
+        "state": case((last, "failed"), else_="queued"),
+        "error": case((last, f"its worker vanished {MAX_LOSSES} times"), else_=Chunk.error),
+        "finished_at": case((last, Now()), else_=Chunk.finished_at),
+    }
+    ids = connection.scalars(lost).all()
+    connection.execute(update(Chunk).where(Chunk.id.in_(ids)).values(REQUEUED | outcome))
+    return len(ids)
+
+
+def forget_dead_workers(connection: Connection) -> None:
+    dead = select(Worker.name).where(~ALIVE).with_for_update(skip_locked=True)
+    connection.execute(delete(Worker).where(Worker.name.in_(dead)))
+
+
+def waiting(connection: Connection, priority: str, *, published: bool, limit: int) -> list[int]:
+    """The oldest queued chunks of one priority."""
+    chunks = (
+        select(Chunk.id)
+        .filter_by(state="queued", published=published)
+        .join(Submission)
+        .where(Submission.priority == priority)
+    )
+    return list(connection.scalars(chunks.order_by(Chunk.id).limit(limit)))
+
+
+def mark_published(connection: Connection, chunk_ids: Collection[int]) -> None:
+    queued = select(Chunk.id).where(Chunk.id.in_(chunk_ids), Chunk.state == "queued")
+    free = Chunk.id.in_(queued.with_for_update(skip_locked=True))
+    connection.execute(update(Chunk).where(free).values(published=True))
+
+
+def work_is_left(connection: Connection) -> bool:
+    """Whether any chunk is queued or running, or any load may still add one."""
+    unfinished = exists().where(Chunk.state.in_(("queued", "running")))
+    loading = exists().where(
+        ~Submission.loaded,
+        Submission.load_token.is_not(None),
+        Submission.load_lease_until >= Epoch(),
+    )
+    return bool(connection.scalar(select(unfinished | loading)))

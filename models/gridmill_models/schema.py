@@ -1,0 +1,99 @@
+"""Create the schema, or migrate it. Alembic is slow to import, so it is loaded only to migrate."""
+
+import secrets
+from pathlib import Path
+
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, select
+from sqlalchemy.schema import CreateView
+
+from gridmill_models.errors import SchemaTooNew
+from gridmill_models.tables import JOBS_VIEW, Base, Ledger
+from gridmill_solver.errors import InputError
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
+REVISIONS = sorted(file.name[:4] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
+HEAD = REVISIONS[-1]
+
+# Alembic's table under a name of our own, as another program in the database may use Alembic.
+VERSION = Table("gridmill_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
+_NAMES = {
+    "sqlite": "SELECT lower(name) FROM sqlite_master",
+    "postgresql": "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
+    " WHERE nspname = current_schema()",
+}
+_MIGRATION_LOCK = int.from_bytes(b"gridmill")
+
+
+def revision(connection: Connection, database: str) -> str | None:
+    """The schema's version, or None where there is none and room for one."""
+    names = set(connection.exec_driver_sql(_NAMES[connection.dialect.name]).scalars())
+    if VERSION.name not in names:
+        if taken := names & {"jobs", *Base.metadata.tables}:
+            raise InputError(
+                f"{database} holds another program's tables ({', '.join(sorted(taken))}); "
+                "choose another database with --db."
+            )
+        return None
+    found: str = connection.execute(select(VERSION)).scalar_one()
+    if found not in REVISIONS:
+        raise _too_new(database, found)
+    return found
+
+
+def require_current(connection: Connection, database: str) -> None:
+    """Part of every write, as a later release may migrate the database while this one runs."""
+    if (found := connection.scalar(select(VERSION))) != HEAD:
+        raise _too_new(database, found)
+
+
+def bring_up_to_date(connection: Connection, database: str) -> None:
+    """All in the caller's transaction, so a crash leaves the schema as it was."""
+    on_postgres = connection.dialect.name == "postgresql"
+    if on_postgres:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    found = revision(connection, database)
+    if found == HEAD:
+        return
+    if found is None:
+        Base.metadata.create_all(connection, checkfirst=False)
+        VERSION.create(connection)
+        connection.execute(insert(VERSION).values(version_num=HEAD))
+        connection.execute(insert(Ledger).values(id=secrets.token_hex(16)))
+        if on_postgres:
+            # Packed grids hardly compress, and trying costs more than the rest of the write.
+            connection.exec_driver_sql("ALTER TABLE chunk_inputs ALTER packed SET STORAGE EXTERNAL")
+    else:
+        if on_postgres:
+            connection.exec_driver_sql(f"LOCK TABLE {VERSION.name}")  # Waits out other writes.
+        migrate(connection, HEAD)
+    _replace_view(connection)
+
+
+def _replace_view(connection: Connection) -> None:
+    """The view holds no data, so migrations leave it out and it is made from its declaration.
+
+    Postgres replaces it in place, which keeps users' grants and their own views on it. That
+    works as long as new columns are added at its end.
+    """
+    if connection.dialect.name == "postgresql":
+        connection.execute(CreateView(JOBS_VIEW.selectable, "jobs", or_replace=True))
+    else:
+        connection.exec_driver_sql("DROP VIEW IF EXISTS jobs")
+        connection.execute(JOBS_VIEW)
+
+
+def migrate(connection: Connection, target: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, target)
+
+
+def _too_new(database: str, found: str | None) -> SchemaTooNew:
+    return SchemaTooNew(
+        f"{database} has schema {found}, which is newer than this Gridmill's {HEAD}; "
+        "upgrade Gridmill on this machine."
+    )

@@ -1,0 +1,38 @@
+"""What the environment may set, and the defaults. Nothing heavy is imported here."""
+
+import os
+
+from gridmill_solver.errors import InputError
+
+DATABASE_VARIABLE = "GRIDMILL_DATABASE_URL"
+BROKER_VARIABLE = "GRIDMILL_BROKER_URL"
+LEASE_VARIABLE = "GRIDMILL_LEASE_SECONDS"
+
+DEFAULT_DATABASE = "gridmill.db"
+DEFAULT_LEASE_SECONDS = 15.0
+RENEWALS_A_LEASE = 5
+
+PRIORITIES = ("low", "normal", "high")
+DEFAULT_CHUNK_SIZE = {"fast": 20_000, "backtrack": 500}
+MAX_CHUNK_SIZE = 200_000
+
+
+def database_setting(given: str | os.PathLike[str] | None) -> str:
+    return os.fspath(given or os.environ.get(DATABASE_VARIABLE) or DEFAULT_DATABASE)
+
+
+def broker_setting(given: str | None) -> str | None:
+    """A Redis URL, or None for the embedded server."""
+    return given or os.environ.get(BROKER_VARIABLE) or None
+
+
+def lease_seconds() -> float:
+    """How long a worker or a loader may be silent before it is taken for dead."""
+    refusal = InputError(f"{LEASE_VARIABLE} must be a number of seconds from 1 to 3600.")
+    try:
+        seconds = float(os.environ.get(LEASE_VARIABLE) or DEFAULT_LEASE_SECONDS)
+    except ValueError:
+        raise refusal from None
+    if not 1 <= seconds <= 3600:
+        raise refusal
+    return seconds

@@ -1,0 +1,250 @@
+"""The declared schema. `Job`, `Chunk` and `Result` are public; docs/database.md describes them."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Text,
+    UniqueConstraint,
+    and_,
+    case,
+    cast,
+    func,
+    or_,
+    select,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.schema import CreateView
+
+from gridmill_models.clock import Epoch, Now, Timestamp
+from gridmill_solver.terms import STATUSES
+
+# SQLite counts up only a key that is declared INTEGER, which has 64 bits there.
+_WIDE_KEY = BigInteger().with_variant(Integer, "sqlite")
+_NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "%(table_name)s_pkey",
+            "fk": "%(table_name)s_%(column_0_name)s_fkey",
+            "uq": "%(table_name)s_%(column_0_N_name)s_key",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: Text,
+        float: Double,
+        bytes: LargeBinary,
+        datetime: Timestamp,
+        dict[str, Any]: JSON(none_as_null=True),
+    }
+
+
+class Ledger(Base):
+    """One row, whose random id keeps this database's Redis keys apart from any other's."""
+
+    __tablename__ = "ledger"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+
+
+class Submission(Base):
+    """The stored half of a job. The rest is derived from its chunks, in the view `jobs`."""
+
+    __tablename__ = "submissions"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    source: Mapped[str]
+    fingerprint: Mapped[str | None] = mapped_column(unique=True)
+    """A hash of the file and of the options that affect results; the newest such job has it."""
+    solver: Mapped[str]
+    chunk_size: Mapped[int]
+    max_guesses: Mapped[int] = mapped_column(BigInteger)
+    priority: Mapped[str]
+    layout: Mapped[dict[str, Any]]
+    created_at: Mapped[datetime] = mapped_column(default=Now())
+    loaded: Mapped[bool] = mapped_column(default=False)
+    load_token: Mapped[str | None]
+    load_lease_until: Mapped[float | None]
+    load_error: Mapped[str | None]
+    cancelled: Mapped[bool] = mapped_column(default=False)
+    deleting: Mapped[bool] = mapped_column(default=False)
+
+
+class Chunk(Base):
+    """A run of a job's puzzles, and one Celery task."""
+
+    __tablename__ = "chunks"
+    __table_args__ = (
+        UniqueConstraint("job_id", "first_seq"),
+        Index("chunks_by_state", "state", "published"),
+        _NEVER_REUSE_IDS,
+    )
+
+    id: Mapped[int] = mapped_column(_WIDE_KEY, primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    first_seq: Mapped[int] = mapped_column(BigInteger)
+    size: Mapped[int]
+    state: Mapped[str] = mapped_column(default="queued")
+    """queued, running, done, failed or cancelled."""
+    published: Mapped[bool] = mapped_column(default=False)
+    """Whether a task for it is believed to be in Redis."""
+    token: Mapped[str | None]
+    """Who may finish it. The claim lasts as long as the lease of its worker."""
+    worker: Mapped[str | None]
+    attempts: Mapped[int] = mapped_column(default=0)
+    """How often it was claimed."""
+    failures: Mapped[int] = mapped_column(default=0)
+    """Its own exceptions, and deaths of a process in which it ran alone."""
+    losses: Mapped[int] = mapped_column(default=0)
+    """How often its worker vanished. After the first time it runs alone."""
+    error: Mapped[str | None]
+    queued_at: Mapped[datetime] = mapped_column(default=Now())
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+    wait_seconds: Mapped[float | None]
+    """From being queued to being claimed."""
+    solve_seconds: Mapped[float | None]
+    """Wall time to solve and check it and to lay out its rows."""
+    write_seconds: Mapped[float | None]
+    """Wall time to get the database and write the rows, up to but without the commit."""
+    n_unique: Mapped[int] = mapped_column(default=0)
+    n_multiple: Mapped[int] = mapped_column(default=0)
+    n_unsolvable: Mapped[int] = mapped_column(default=0)
+    n_invalid: Mapped[int] = mapped_column(default=0)
+    n_malformed: Mapped[int] = mapped_column(default=0)
+    n_gave_up: Mapped[int] = mapped_column(default=0)
+    right_answers: Mapped[int] = mapped_column(default=0)
+    wrong_answers: Mapped[int] = mapped_column(default=0)
+
+
+class ChunkInput(Base):
+    """A packed `Batch`, kept until its chunk is done. Apart, so that chunk rows stay small."""
+
+    __tablename__ = "chunk_inputs"
+
+    chunk_id: Mapped[int] = mapped_column(
+        _WIDE_KEY, ForeignKey("chunks.id"), primary_key=True, autoincrement=False
+    )
+    packed: Mapped[bytes]
+
+
+class Worker(Base):
+    """A worker process. It is alive until its lease runs out."""
+
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    host: Mapped[str]
+    pid: Mapped[int]
+    concurrency: Mapped[int]
+    broker: Mapped[str]
+    started_at: Mapped[datetime] = mapped_column(default=Now())
+    lease_until: Mapped[float]
+
+
+class Result(Base):
+    """One puzzle's row. A foreign key or a second index would make writing 2 to 8 times slower."""
+
+    __tablename__ = "results"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    job_id: Mapped[int] = mapped_column(primary_key=True)
+    seq: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    line: Mapped[int] = mapped_column(BigInteger)
+    puzzle: Mapped[str | None]
+    solution: Mapped[str | None]
+    status: Mapped[str]
+    clues: Mapped[int | None] = mapped_column(SmallInteger)
+    guesses: Mapped[int | None] = mapped_column(BigInteger)
+    solve_ns: Mapped[int | None] = mapped_column(BigInteger)
+    answer_ok: Mapped[bool | None]
+    detail: Mapped[str | None]
+    extra: Mapped[dict[str, Any] | None]
+    stored_answer: Mapped[str | None]
+    """The answer in the file, where it has one that differs from `solution`."""
+
+
+COUNTS = (*(f"n_{status}" for status in STATUSES), "right_answers", "wrong_answers")
+
+
+def _sum(value: Any, *states: str) -> ColumnElement[int]:
+    """A sum over a job's chunks, or over those in the given states."""
+    counted = case((Chunk.state.in_(states), value)) if states else value
+    return cast(func.coalesce(func.sum(counted), 0), BigInteger)
+
+
+_unfinished = _sum(1, "queued", "running", "cancelled")
+_cut_off = and_(
+    ~Submission.loaded,
+    or_(Submission.load_token.is_(None), Submission.load_lease_until < Epoch()),
+)
+_state = case(
+    (Submission.cancelled, "cancelled"),
+    (_cut_off, "failed"),
+    (~Submission.loaded, "loading"),
+    (and_(_unfinished > 0, func.count(Chunk.started_at) == 0), "queued"),
+    (_unfinished > 0, "running"),
+    (_sum(1, "failed") > 0, "failed"),
+    else_="done",
+)
+
+# A view, because counters on a job's row would make every worker wait for that row's lock,
+# and a frozen worker would stop them all.
+JOBS_VIEW = CreateView(
+    select(
+        Submission.id,
+        Submission.name,
+        Submission.source,
+        _state.label("state"),
+        _sum(Chunk.size).label("total"),
+        _sum(Chunk.size, "done").label("done"),
+        *(_sum(getattr(Chunk, name), "done").label(name) for name in COUNTS),
+        func.count(Chunk.id).label("chunks"),
+        _sum(1, "running").label("running_chunks"),
+        _sum(1, "failed").label("failed_chunks"),
+        func.coalesce(
+            Submission.load_error, func.max(case((Chunk.state == "failed", Chunk.error)))
+        ).label("error"),
+        Submission.solver,
+        Submission.chunk_size,
+        Submission.max_guesses,
+        Submission.priority,
+        Submission.layout,
+        Submission.loaded,
+        Submission.created_at,
+        func.min(Chunk.started_at).label("started_at"),
+        case((and_(Submission.loaded, _unfinished == 0), func.max(Chunk.finished_at))).label(
+            "finished_at"
+        ),
+    )
+    .outerjoin_from(Submission, Chunk)
+    .group_by(Submission.id),
+    "jobs",
+)
+
+
+class Job(Base):
+    """One dataset. Read-only."""
+
+    __table__ = JOBS_VIEW.table
+    __mapper_args__ = {"primary_key": [JOBS_VIEW.table.c.id]}  # noqa: RUF012
+
+    id: Mapped[int]
+    name: Mapped[str]
+    state: Mapped[str]
+    total: Mapped[int]
+    done: Mapped[int]
