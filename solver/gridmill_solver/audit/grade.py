@@ -1,0 +1,51 @@
+"""The easiest tier of techniques that finishes a puzzle."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.audit import techniques
+from gridmill_solver.audit.techniques import Marks, new_marks
+from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.native import is_set
+
+NAKED_SINGLES, HIDDEN_SINGLES, LOCKED_CANDIDATES, SUBSETS, FISH_AND_WINGS, BEYOND = range(
+    len(GRADES)
+)
+
+
+def grades(puzzles: Grids, solutions: Grids, stop: Stop) -> NDArray[np.int8]:
+    """Each solution must be its puzzle's only one. Once stopped, the result is incomplete."""
+    found = np.empty(len(puzzles), np.int8)
+    _grade_all(read_only(puzzles), read_only(solutions), found, new_marks(), stop.flag)
+    return found
+
+
+@inline
+def _take_easiest_step(marks: Marks) -> int:
+    if techniques.naked_singles(marks):
+        return NAKED_SINGLES
+    if techniques.hidden_singles(marks):
+        return HIDDEN_SINGLES
+    if techniques.locked_candidates(marks):
+        return LOCKED_CANDIDATES
+    if techniques.subsets(marks):
+        return SUBSETS
+    if techniques.fish(marks) or techniques.xy_wings(marks):
+        return FISH_AND_WINGS
+    return BEYOND
+
+
+@kernel
+def _grade_all(
+    puzzles: Grids, solutions: Grids, found: NDArray[np.int8], marks: Marks, flag: NDArray[np.uint8]
+) -> None:
+    for index in range(len(puzzles)):
+        if is_set(flag):
+            return
+        techniques.begin(marks, puzzles[index], solutions[index])
+        grade = NAKED_SINGLES
+        while grade != BEYOND and marks.open[0] | marks.open[1] | marks.open[2]:
+            grade = max(grade, _take_easiest_step(marks))
+        found[index] = grade
