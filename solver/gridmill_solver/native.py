@@ -55,8 +55,41 @@ def lowest_bit(bits: int) -> int:
     raise NotImplementedError
 
 
+def _highest_bit(builder: Any, bits: Any) -> Any:
+    return builder.sub(I64(63), builder.ctlz(bits, cgutils.false_bit))
+
+
+@instruction(types.int64, _highest_bit)
+def highest_bit(bits: int) -> int:
+    """The position of the highest bit that is set, or -1."""
+    raise NotImplementedError
+
+
 @instruction(types.int64, lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> int:
+    raise NotImplementedError
+
+
+def _word_at(builder: Any, data: Any, start: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [start]), I64.as_pointer())
+
+
+def _read_word(builder: Any, data: Any, start: Any) -> Any:
+    return builder.load(_word_at(builder, data, start), align=1)
+
+
+def _write_word(builder: Any, data: Any, start: Any, word: Any) -> None:
+    builder.store(word, _word_at(builder, data, start), align=1)
+
+
+@instruction(types.int64, _read_word)
+def read_word(data: NDArray[np.uint8], start: int) -> int:
+    """Eight bytes of a contiguous array, counted through all its axes, the first lowest."""
+    raise NotImplementedError
+
+
+@instruction(types.void, _write_word)
+def write_word(data: NDArray[np.uint8], start: int, word: int) -> None:
     raise NotImplementedError
 
 

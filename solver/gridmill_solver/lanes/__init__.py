@@ -1,0 +1,9 @@
+"""The `fast` solver: backtracking on one puzzle in each bit of a vector register.
+
+state.py     what is known of each puzzle; read it first
+sweep.py     the rules that place digits
+choose.py    where to guess when they place none
+undo.py      how a guess is taken back
+exchange.py  how puzzles enter the lanes, and solutions leave
+search.py    the loop around them all
+"""

@@ -1,0 +1,176 @@
+"""Puzzles into the idle lanes, and solutions out of them.
+
+Moving a grid bit by bit would take longer than solving an easy one. So each grid is packed into
+five 64-bit words of sixteen 4-bit cells, and the words of 64 lanes are transposed as a square:
+
+    before  plane i of a block holds the word of lane i (and of lane 64 + i, and so on)
+    after   plane i holds bit i of every lane's word, so four planes hold one cell
+
+The 81st cell is left over, and does go bit by bit. An exchange costs the same for one lane as
+for all, so search.py lets idle lanes gather first.
+"""
+
+from gridmill_solver.arrays import Grids
+from gridmill_solver.jit import inline, routine
+from gridmill_solver.lanes.state import (
+    BOXES,
+    DIGITS,
+    LINES,
+    SPOTS,
+    State,
+    band_mates,
+    stack_mates,
+    triads,
+)
+from gridmill_solver.native import read_word, write_word
+from gridmill_solver.terms import CELLS
+from gridmill_solver.vector.lanes import lanes_in
+from gridmill_solver.vector.logic import any_of, below, count, equals, several, transpose_eight
+from gridmill_solver.vector.memory import in_lane, words_of
+from gridmill_solver.vector.planes import Plane, Planes, circuit, select
+
+BLOCKS = 5
+LAST_CELL = CELLS - 1
+LOW_HALVES = 0x0F0F_0F0F_0F0F_0F0F
+SPARSE_BELOW = 20
+"""A puzzle with fewer givens than this is sparse."""
+
+
+@inline
+def _berth(cell: int) -> tuple[int, int, int]:
+    """A cell's place in the dock: its block, its byte in the word, and its half of that byte."""
+    return cell >> 4, cell & 7, cell >> 3 & 1
+
+
+@inline
+def _word(block: int, lane: int) -> tuple[int, int, int, int, int]:
+    """The place of a lane's word among the dock's words."""
+    return block, lane >> 3 & 7, lane >> 2 & 1, lane & 3, lane >> 6
+
+
+@inline
+def _cell(box: int, row: int, column: int) -> int:
+    return (0, 3, 6, 27, 30, 33, 54, 57, 60)[box] + 9 * row + column
+
+
+@routine
+def _transpose(state: State) -> None:
+    """First the bytes of each square, then the bits within each byte."""
+    for block in range(BLOCKS):
+        for half in range(2):
+            for bit in range(4):
+                state.dock[block, :, half, bit] = transpose_eight(
+                    state.dock[block, :, half, bit], 8
+                )
+        for byte in range(8):
+            state.dock[block, byte] = transpose_eight(state.dock[block, byte], 1)
+
+
+@circuit
+def _one_of_nine(value: Planes) -> Planes:
+    """From a cell's value, which is at most 9, to one plane for each digit."""
+    ones, _twos, _fours, eights = value
+    low = Planes(value[:3])
+    return Planes(
+        (equals(value, 1), *(equals(low, n) for n in range(2, 8)), eights & ~ones, eights & ones)
+    )
+
+
+@circuit
+def _value(digits: Planes) -> Planes:
+    """From one plane for each digit to a cell's value."""
+    return Planes(
+        any_of(Planes(plane for value, plane in enumerate(digits, 1) if value >> place & 1))
+        for place in range(4)
+    )
+
+
+@routine
+def send_solutions(state: State, lanes: Plane, solutions: Grids) -> None:
+    for box in range(BOXES):
+        for row in range(LINES):
+            for column in range(LINES):
+                here = state.solution_rows[box, :, row] & state.solution_columns[box, :, column]
+                state.dock[_berth(_cell(box, row, column))] = _value(here)
+    _transpose(state)
+    words = words_of(state.dock)
+    for lane in lanes_in(lanes):
+        start = CELLS * state.puzzle[lane]
+        for block in range(BLOCKS):
+            word = words[_word(block, lane)]
+            write_word(solutions, start + 16 * block, word & LOW_HALVES)
+            write_word(solutions, start + 16 * block + 8, word >> 4 & LOW_HALVES)
+        solutions[state.puzzle[lane], LAST_CELL] = in_lane(state, lane).dock[_berth(LAST_CELL)]
+
+
+@inline
+def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
+    """Give each of these lanes the next puzzle, while any is left. Returns those that got one."""
+    words = words_of(state.dock)
+    state.arriving = lanes
+    for lane in lanes_in(lanes):
+        index = state.next_puzzle
+        if index == len(puzzles):
+            in_lane(state, lane).arriving = 0
+            continue
+        for block in range(BLOCKS):
+            start = CELLS * index + 16 * block
+            words[_word(block, lane)] = (
+                read_word(puzzles, start) | read_word(puzzles, start + 8) << 4
+            )
+        in_lane(state, lane).dock[_berth(LAST_CELL)] = puzzles[index, LAST_CELL]
+        state.puzzle[lane], state.first_round[lane] = index, state.round
+        state.guesses[lane] = state.levels[lane] = 0
+        state.next_puzzle = index + 1
+    _transpose(state)
+    return state.arriving
+
+
+@inline
+def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
+    """Returns the lanes that give a digit twice in this box."""
+    given = state.allowed  # Free between sweeps.
+    for row in range(LINES):
+        for column in range(LINES):
+            spot, value = LINES * row + column, state.dock[_berth(_cell(box, row, column))]
+            given[box, :, spot] = _one_of_nine(value)
+            state.filled[box, spot] = select(arriving, any_of(value), state.filled[box, spot])
+            state.dated[box, spot] &= ~arriving
+    twice = arriving & ~arriving
+    for digit in range(DIGITS):
+        rows, columns = triads(given[box, digit])
+        unplaced = ~any_of(rows)
+        state.rows[box, digit] = select(arriving, rows | unplaced, state.rows[box, digit])
+        state.columns[box, digit] = select(arriving, columns | unplaced, state.columns[box, digit])
+        state.unplaced[box, digit] = select(arriving, unplaced, state.unplaced[box, digit])
+        twice |= several(rows) | several(columns)
+    return twice
+
+
+@inline
+def _lines_clash(state: State, box: int) -> Plane:
+    """Whether a given of this box shares a line with its twin in the next box across or down."""
+    beside, below = band_mates(box)[0], stack_mates(box)[0]
+    clash = state.busy & ~state.busy
+    for digit in range(DIGITS):
+        same_row = any_of(state.rows[box, digit] & state.rows[beside, digit])
+        same_column = any_of(state.columns[box, digit] & state.columns[below, digit])
+        across = same_row & ~state.unplaced[beside, digit]
+        down = same_column & ~state.unplaced[below, digit]
+        clash |= (across | down) & ~state.unplaced[box, digit]
+    return clash
+
+
+@routine
+def receive_puzzles(state: State, puzzles: Grids) -> Plane:
+    """Start the idle lanes on the next puzzles. Returns the lanes whose givens clash."""
+    arriving = _dock_puzzles(state, ~state.busy, puzzles)
+    clash = arriving & ~arriving
+    for box in range(BOXES):
+        clash |= _enter_givens(state, box, arriving)
+    for box in range(BOXES):
+        clash |= _lines_clash(state, box)
+    state.depth[:] &= ~arriving
+    state.sparse = select(arriving, below(count(state.filled[:]), SPARSE_BELOW), state.sparse)
+    state.busy |= arriving
+    return clash & arriving

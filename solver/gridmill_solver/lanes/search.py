@@ -1,0 +1,159 @@
+"""The search, in rounds. After two sweeps, each busy lane is in one of four positions:
+
+    it placed a digit in the second sweep   it sweeps on
+    it placed none                          it guesses
+    it met a dead end                       it takes the next option of its latest guess
+    it filled the grid                      the same, to look for a second solution
+
+A lane is finished at its second solution, or when it has no option left. Puzzles enter only
+between rounds, and no lane reads another's bits, so a puzzle takes the same steps in any lane, in
+any company and at any width.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_solver.arrays import Grids
+from gridmill_solver.jit import inline, kernel, routine
+from gridmill_solver.lanes.choose import choose, read_choice
+from gridmill_solver.lanes.exchange import receive_puzzles, send_solutions
+from gridmill_solver.lanes.state import BOXES, DIGITS, LINES, MAX_DEPTH, State, view_state
+from gridmill_solver.lanes.sweep import sweep
+from gridmill_solver.lanes.undo import undo
+from gridmill_solver.native import end_of_turn, lowest_bit, must_pause
+from gridmill_solver.tally import STRAGGLER, Tally
+from gridmill_solver.terms import Status
+from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in
+from gridmill_solver.vector.logic import all_of, any_of
+from gridmill_solver.vector.memory import Memory, in_lane
+from gridmill_solver.vector.planes import LANES, Plane, select
+
+STRAGGLER_GUESSES = 1024
+"""A puzzle that needs more leaves the lanes, where it would end up running alone."""
+EXCHANGE_COST = LANES // 2
+"""In rounds of one lane. Idle lanes wait until they have lost as much as an exchange costs."""
+ROUNDS_BETWEEN_POLLS = 64
+
+
+@inline
+def _pack(box: int, digits: int, spots: int) -> int:
+    return box << 32 | digits << 16 | spots
+
+
+@inline
+def _unpack(options: int) -> tuple[int, int, int]:
+    return options >> 32, options >> 16 & 0xFFFF, options & 0xFFFF
+
+
+@routine
+def _finish(state: State, lanes: Plane, status: int, tally: Tally) -> None:
+    for lane in lanes_in(lanes):
+        index = state.puzzle[lane]
+        tally.status[index] = status
+        tally.guesses[index] = state.guesses[lane]
+        tally.effort[index] = state.round - state.first_round[lane]
+    state.busy &= ~lanes
+
+
+@inline
+def _keep_solutions(state: State, lanes: Plane) -> None:
+    rows, columns = state.solution_rows, state.solution_columns
+    for box in range(BOXES):
+        for digit in range(DIGITS):
+            rows[box, digit] = select(lanes, state.rows[box, digit], rows[box, digit])
+            columns[box, digit] = select(lanes, state.columns[box, digit], columns[box, digit])
+    state.has_solution |= lanes
+
+
+@inline
+def _place(lane: Any, box: int, digit: int, spot: int) -> None:
+    row = (0, 0, 0, 1, 1, 1, 2, 2, 2)[spot]
+    lane.rows[box, digit] = 1 << row
+    lane.columns[box, digit] = 1 << (spot - LINES * row)
+    lane.unplaced[box, digit] = 0
+    lane.filled[box, spot] = 1
+
+
+@inline
+def _try_option(state: State, lane: int, depth: int, options: int, limit: int) -> None:
+    """Place the first of the options. The last needs no way back, and is not counted as a guess."""
+    box, digits, spots = _unpack(options)
+    bits = in_lane(state, lane)
+    _place(bits, box, lowest_bit(digits), lowest_bit(spots))
+    other_digits, other_spots = digits & (digits - 1), spots & (spots - 1)
+    guessed = other_digits | other_spots != 0
+    if guessed & ((state.guesses[lane] == limit) | (depth == MAX_DEPTH)):
+        bits.over_budget = 1
+        return
+    state.options[lane, depth] = _pack(box, other_digits or digits, other_spots or spots)
+    state.guesses[lane] += guessed
+    state.levels[lane] = bits.depth[:] = depth + guessed
+
+
+@routine
+def _branch(state: State, stuck: Plane, retreating: Plane, limit: int) -> None:
+    if any_lane(stuck):
+        choose(state, stuck)
+    undo(state, retreating)
+    for lane in lanes_in(stuck):
+        box, digits, spots = read_choice(in_lane(state, lane))
+        _try_option(state, lane, state.levels[lane], _pack(box, digits, spots), limit)
+    for lane in lanes_in(retreating):
+        depth = state.levels[lane] - 1
+        _try_option(state, lane, depth, state.options[lane, depth], limit)
+
+
+@inline
+def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
+    first_dead, _ = sweep(state)
+    second_dead, moved = sweep(state)
+    state.round += 1
+
+    dead = state.busy & (first_dead | second_dead)
+    solved = state.busy & ~dead & all_of(state.filled[:])
+    stuck = state.busy & ~(dead | solved | moved)
+    solved_again = solved & state.has_solution
+    if any_lane(solved & ~solved_again):
+        _keep_solutions(state, solved & ~solved_again)
+    at_an_end = (dead | solved) & ~solved_again
+    exhausted = at_an_end & ~any_of(state.depth[:])
+    retreating = at_an_end & ~exhausted
+
+    _finish(state, solved_again, Status.multiple.value, tally)
+    _finish(state, exhausted & state.has_solution, Status.unique.value, tally)
+    _finish(state, exhausted & ~state.has_solution, Status.unsolvable.value, tally)
+    if any_lane(stuck | retreating):
+        _branch(state, stuck, retreating, min(max_guesses, STRAGGLER_GUESSES))
+        _finish(state, state.over_budget, STRAGGLER, tally)
+        state.over_budget &= state.busy
+
+
+@inline
+def _exchange(state: State, puzzles: Grids, tally: Tally) -> None:
+    leaving = state.has_solution & ~state.busy
+    if any_lane(leaving):
+        send_solutions(state, leaving, tally.solutions)
+        state.has_solution &= state.busy
+    if state.next_puzzle < len(puzzles):
+        _finish(state, receive_puzzles(state, puzzles), Status.invalid.value, tally)
+    state.idle_rounds = 0
+
+
+@kernel
+def advance(
+    memory: Memory, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
+) -> bool:
+    """Work for one turn. True once every puzzle has its status, or is marked as a straggler."""
+    state, turn_ends = view_state(memory), end_of_turn()
+    while state.round % ROUNDS_BETWEEN_POLLS or not must_pause(flag, turn_ends):
+        idle = count_lanes(~state.busy)
+        state.idle_rounds += idle
+        waiting = state.next_puzzle < len(puzzles)
+        if idle == LANES or (waiting and state.idle_rounds >= EXCHANGE_COST):
+            _exchange(state, puzzles, tally)
+            if not waiting:
+                return True
+        _play_round(state, tally, max_guesses)
+    return False

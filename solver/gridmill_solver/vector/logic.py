@@ -1,0 +1,96 @@
+"""Counting and arithmetic in every lane at once. A number is its planes, lowest bit first."""
+
+import functools
+import itertools
+import operator
+
+from gridmill_solver.vector.planes import Plane, Planes, circuit, select
+
+
+@circuit
+def any_of(planes: Planes) -> Plane:
+    return functools.reduce(operator.or_, planes)
+
+
+@circuit
+def all_of(planes: Planes) -> Plane:
+    return functools.reduce(operator.and_, planes)
+
+
+@circuit
+def odd(planes: Planes) -> Plane:
+    return functools.reduce(operator.xor, planes)
+
+
+@circuit
+def several(three: Planes) -> Plane:
+    """Where two or all of three planes are set."""
+    first, second, third = three
+    return select(first ^ second, third, first)
+
+
+@circuit
+def count(planes: Planes) -> Planes:
+    """How many of the planes are set."""
+    return _sum_columns([list(planes)], len(planes).bit_length())
+
+
+@circuit
+def add(first: Planes, second: Planes, bits: int) -> Planes:
+    """The sum of two numbers, which must fit in `bits`."""
+    columns = itertools.zip_longest(first, second)
+    return _sum_columns([[bit for bit in column if bit is not None] for column in columns], bits)
+
+
+def _sum_columns(columns: list[list[Plane]], bits: int) -> Planes:
+    """Long addition: three planes of a column become one, and a carry into the next."""
+    total: list[Plane] = []
+    carries: list[Plane] = []
+    for place in range(bits):
+        column, carries = (columns[place] if place < len(columns) else []) + carries, []
+        while len(column) > 1:
+            taken, column = Planes(column[:3]), column[3:]
+            carries.append(several(taken) if len(taken) == 3 else all_of(taken))
+            column.append(odd(taken))
+        total += column
+    return Planes(total)
+
+
+@circuit
+def greater(first: Planes, second: Planes) -> Plane:
+    """The highest bit in which two numbers differ decides."""
+    result = first[0] & ~second[0]
+    for mine, theirs in zip(first[1:], second[1:], strict=True):
+        result = select(mine ^ theirs, mine, result)
+    return result
+
+
+@circuit
+def equal(first: Planes, second: Planes) -> Plane:
+    return ~any_of(first ^ second)
+
+
+@circuit
+def equals(number: Planes, value: int) -> Plane:
+    return all_of(Planes(bit if value >> place & 1 else ~bit for place, bit in enumerate(number)))
+
+
+@circuit
+def below(number: Planes, value: int) -> Plane:
+    bound = Planes(bit.constant(-(value >> place & 1)) for place, bit in enumerate(number))
+    return greater(bound, number)
+
+
+@circuit
+def transpose_eight(planes: Planes, unit: int) -> Planes:
+    """Transpose each 8×8 square of `unit`-bit items that lies across eight planes."""
+    rows = list(planes)
+    for distance in (4, 2, 1):
+        shift = distance * unit
+        lower = rows[0].constant(sum(1 << bit for bit in range(64) if not bit & shift))
+        for top in range(8):
+            if not top & distance:
+                above, beneath = rows[top], rows[top + distance]
+                rows[top] = select(lower, above, beneath << shift)
+                rows[top + distance] = select(lower, above >> shift, beneath)
+    return Planes(rows)

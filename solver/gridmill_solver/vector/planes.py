@@ -1,0 +1,183 @@
+"""A vector register as a value, with one bit for each lane.
+
+A `Plane` answers one yes-or-no question for every lane at once, and `Planes` is a short tuple of
+them on which operators work item by item. Both live in registers.
+
+A `circuit` is a Python function of planes that kernels can call. It runs once, while its caller
+is compiled, and each operator that it applies writes one instruction. So its loops, lists and
+helper functions cost nothing at run time, and it cannot branch on a plane.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, overload
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+from gridmill_solver.jit import Function
+from gridmill_solver.machine import VECTOR_BITS
+
+LANES = VECTOR_BITS
+WORDS = LANES // 64
+REGISTER = ir.VectorType(ir.IntType(64), WORDS)
+
+
+class Plane:
+    """A plane as a circuit sees it. Shifts act on each 64-bit word by itself."""
+
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+
+    def constant(self, word: int) -> "Plane":
+        return Plane(self.builder, REGISTER([word] * WORDS))
+
+    def _apply(self, instruction: str, other: "Plane") -> "Plane":
+        if not isinstance(other, Plane):
+            return NotImplemented
+        return Plane(self.builder, getattr(self.builder, instruction)(self.value, other.value))
+
+    def __and__(self, other: "Plane") -> "Plane":
+        return self._apply("and_", other)
+
+    def __or__(self, other: "Plane") -> "Plane":
+        return self._apply("or_", other)
+
+    def __xor__(self, other: "Plane") -> "Plane":
+        return self._apply("xor", other)
+
+    def __invert__(self) -> "Plane":
+        return self ^ self.constant(-1)
+
+    def __lshift__(self, bits: int) -> "Plane":
+        return self._apply("shl", self.constant(bits))
+
+    def __rshift__(self, bits: int) -> "Plane":
+        return self._apply("lshr", self.constant(bits))
+
+
+class Planes(tuple[Plane, ...]):
+    """An operator pairs these with as many others, or each of them with one plane."""
+
+    def _each(self, apply: Callable[[Plane, Plane], Plane], other: "Plane | Planes") -> "Planes":
+        others = [other] * len(self) if isinstance(other, Plane) else other
+        return Planes(apply(*pair) for pair in zip(self, others, strict=True))
+
+    def __and__(self, other: "Plane | Planes") -> "Planes":
+        return self._each(operator.and_, other)
+
+    def __or__(self, other: "Plane | Planes") -> "Planes":
+        return self._each(operator.or_, other)
+
+    def __xor__(self, other: "Plane | Planes") -> "Planes":
+        return self._each(operator.xor, other)
+
+    def __invert__(self) -> "Planes":
+        return Planes(~plane for plane in self)
+
+
+class PlaneType(types.Type):  # type: ignore[misc]
+    pass
+
+
+PLANE = PlaneType("Plane")
+register_model(PlaneType)(lambda manager, kind: models.PrimitiveModel(manager, kind, REGISTER))
+
+
+def holds_planes(kind: Any) -> bool:
+    return bool(kind == PLANE or (isinstance(kind, types.UniTuple) and kind.dtype == PLANE))
+
+
+def typed_by(function: Any, rule: Callable[..., Any]) -> None:
+    """Tell Numba that `function` returns `rule(*argument types)`, wherever that is not None."""
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(function)
+        prefer_literal = True
+
+        def generic(self, arguments: Any, _keywords: Any) -> Any:
+            returns = rule(*arguments)
+            return None if returns is None else returns(*arguments)
+
+    infer_global(function, types.Function(Template))
+
+
+def _from_numba(builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.IntegerLiteral):
+        return kind.literal_value
+    if kind == PLANE:
+        return Plane(builder, value)
+    values = [value] * len(kind) if builder.block is None else cgutils.unpack_tuple(builder, value)
+    return Planes(Plane(builder, item) for item in values)
+
+
+def _numba_type(result: Any) -> Any:
+    if isinstance(result, Plane):
+        return PLANE
+    return types.BaseTuple.from_types([_numba_type(item) for item in result])
+
+
+def _to_numba(context: Any, builder: Any, result: Any) -> Any:
+    if isinstance(result, Plane):
+        return result.value
+    items = [_to_numba(context, builder, item) for item in result]
+    return context.make_tuple(builder, _numba_type(result), items)
+
+
+class _Rehearsal:
+    """A builder that writes nothing: a circuit is run on it first, to learn what it returns."""
+
+    block = None
+
+    def __getattr__(self, _instruction: str) -> Callable[..., None]:
+        return lambda *_operands: None
+
+
+def _register(function: Any, *patterns: Iterable[Any]) -> None:
+    def returns(*kinds: Any) -> Any:
+        known = (holds_planes(kind) or isinstance(kind, types.IntegerLiteral) for kind in kinds)
+        if not all(known) or not any(map(holds_planes, kinds)):
+            return None
+        return _numba_type(function(*(_from_numba(_Rehearsal(), kind, None) for kind in kinds)))
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = zip(signature.args, values, strict=True)
+        result = function(*(_from_numba(builder, *pair) for pair in pairs))
+        return _to_numba(context, builder, result)
+
+    typed_by(function, returns)
+    for pattern in patterns:
+        lower_builtin(function, *pattern)(lower)
+
+
+def circuit(function: Function) -> Function:
+    """Let kernels call `function`, with planes, tuples of planes and constant integers."""
+    _register(function, [types.VarArg(types.Any)])
+    return function
+
+
+_register(operator.invert, [PlaneType], [types.UniTuple])
+for _name in ("and_", "or_", "xor", "iand", "ior", "ixor"):
+    _register(
+        getattr(operator, _name),
+        [PlaneType, PlaneType],
+        [types.UniTuple, PlaneType],
+        [types.UniTuple, types.UniTuple],
+    )
+
+
+@overload
+def select(condition: Plane, yes: Plane, no: Plane) -> Plane: ...
+@overload
+def select(condition: Plane | Planes, yes: Planes, no: Planes) -> Planes: ...
+@circuit
+def select(condition: Any, yes: Any, no: Any) -> Any:
+    """`yes` in the lanes where `condition` holds, and `no` in the others."""
+    return (yes & condition) | (no & ~condition)
+
+
+@circuit
+def zeros(like: Plane, count: int) -> Planes:
+    return Planes([like.constant(0)] * count)
