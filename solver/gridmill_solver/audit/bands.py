@@ -40,12 +40,12 @@ def _cells(triads: NDArray[np.bool_]) -> Masks:
 # Every nine-bit number as 3×3 flags: triads by row and box, or columns by box and place.
 _SETS = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.bool_).reshape(-1, 3, 3)
 _PAIRINGS = np.eye(3, dtype=np.bool_)[list(itertools.permutations(range(3)))]
-_FITS = (_SETS[:, None] >= _PAIRINGS).all(axis=(2, 3))
-_PAIRED = (_FITS[:, :, None, None] & _PAIRINGS).any(axis=1)
-_IN_UNIT = (UNITS[:, :, None] == np.arange(CELLS)).any(axis=1)
+_FITS = np.all(_SETS[:, None] >= _PAIRINGS, axis=(2, 3))
+_PAIRED = np.tensordot(_FITS, _PAIRINGS, axes=1)
+_IN_UNIT = np.array([np.isin(np.arange(CELLS), unit) for unit in UNITS])
 _SEES = (_IN_UNIT.T @ _IN_UNIT) & ~np.eye(CELLS, dtype=np.bool_)
 
-BOXES_OF_ROW = _pack(_SETS.any(axis=2))
+BOXES_OF_ROW = _pack(_SETS.sum(axis=2) > 0)
 
 PAIRED = _cells(_PAIRED)
 """By a digit's triads: the cells of those that lie on a pairing. This is locked candidates."""
@@ -53,7 +53,7 @@ PAIRED = _cells(_PAIRED)
 CERTAIN = _cells(_PAIRED & (_PAIRED.sum(axis=1, keepdims=True) == 1))
 """By a digit's triads: the cells of those that lie on every pairing that is left."""
 
-IN_ROW_AND_BOX = _cells(_SETS.any(axis=1, keepdims=True) & _SETS.any(axis=2, keepdims=True))
+IN_ROW_AND_BOX = _cells(_SETS.sum(axis=1, keepdims=True) * _SETS.sum(axis=2, keepdims=True) > 0)
 """By triads: the cells that have one of them in their row, and one in their box."""
 
 LONE_COLUMNS = FIRST_COLUMN * _pack((_SETS & (_SETS.sum(2, keepdims=True) == 1)).reshape(-1, 9))

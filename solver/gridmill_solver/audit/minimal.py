@@ -81,7 +81,7 @@ def _can_swap_lines(
     while not puzzle[cell + across]:
         cell = homes[line, solution[cell + across]]
         if puzzle[cell]:
-            return cell == given
+            return bool(cell == given)
     return False
 
 

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+
+from gridmill_solver.arrays import Stop
+from gridmill_solver.audit import count
+from gridmill_solver.audit.analyze import analyze
+from gridmill_solver.audit.terms import DEFAULT_COUNT_LIMIT
+from gridmill_solver.symmetry import scramble
+from gridmill_solver.terms import Status
+from tests.audit_kernels import reference
+from tests.audit_kernels.samples import findings, full_grids, minimal_puzzles, public_set
+from tests.support.datasets import dataset
+
+
+def loose_puzzles():
+    """Full grids with 48 cells blanked at random: from one solution to some hundreds."""
+    rng = np.random.default_rng(9)
+    grids = full_grids(40, rng)
+    return grids * (rng.random(grids.shape).argsort(axis=1) >= 48)
+
+
+def test_counts_are_those_of_a_plain_search_in_every_symmetry():
+    puzzles = loose_puzzles()
+    expected = [reference.count(puzzle) for puzzle in puzzles]
+    assert len(set(expected)) > 10
+    disguised = scramble(np.tile(puzzles, (10, 1)), np.random.default_rng(10))
+    found = findings(np.vstack([puzzles, disguised]), "count")
+    assert found.solution_count.tolist() == expected * 11
+    assert not found.count_capped.any()
+
+
+def test_a_count_is_capped_only_when_there_are_more_solutions_than_the_limit():
+    puzzles = loose_puzzles()
+    exact = findings(puzzles, "count").solution_count
+    for limit in {*exact.tolist(), *(exact[exact > 1] - 1).tolist()}:
+        found = findings(puzzles, "count", count_limit=limit)
+        assert found.solution_count.tolist() == np.minimum(exact, limit).tolist()
+        assert found.count_capped.tolist() == (exact > limit).tolist()
+
+
+def test_the_empty_grid_reaches_the_limit():
+    found = findings(np.zeros((1, 81), np.uint8), "count", count_limit=50_000)
+    assert (found.solution_count[0], found.count_capped[0]) == (50_000, True)
+
+
+def test_a_count_that_is_cut_into_many_turns_comes_out_the_same(monkeypatch):
+    puzzles = minimal_puzzles()[:50].copy()
+    puzzles[:, :9] = 0
+    expected = count.count_solutions(puzzles, 5000, Stop())
+    advance, turns, pause = count._advance, [], Stop()
+    pause.set()
+    monkeypatch.setattr(count, "_advance", lambda *a: turns.append(advance(*a[:-1], pause.flag)))
+    assert count.count_solutions(puzzles, 5000, Stop()).tolist() == expected.tolist()
+    assert len(turns) > 20
+
+
+def test_counts_are_those_that_tdoku_lists():
+    lines = dataset("sets/tdoku_test_puzzles").read_text().split()
+    found = analyze(*public_set("tdoku_test_puzzles"), ["count"])
+    assert found.solution_count.tolist() == [int(line.split(":")[1]) for line in lines]
+    assert not found.count_capped.any()
+
+
+@pytest.mark.parametrize("name", ["stallers.txt", "sparse_random.txt"])
+def test_puzzles_that_stall_solvers_are_counted(name):
+    puzzles, solved = public_set(name)
+    found = analyze(puzzles, solved, ["count"])
+    assert ((found.solution_count > 1) == (solved.status == Status.multiple)).all()
+    assert (found.solution_count[found.count_capped] == DEFAULT_COUNT_LIMIT).all()
+
+
+def test_the_search_itself_gets_out_of_a_hidden_contradiction():
+    """`analyze` never searches an unsolvable puzzle, but any guess can lead into one."""
+    puzzles, solved = public_set("stallers.txt")
+    unsolvable = puzzles[solved.status == Status.unsolvable]
+    assert count.count_solutions(unsolvable, 2, Stop()).tolist() == [0] * 200
