@@ -152,7 +152,8 @@ def count(puzzle):
         if not blanks:
             return 1
         cell, found = min(blanks, key=lambda blank: len(options[blank])), 0
-        for grid[cell] in options[cell]:
+        for digit in options[cell]:
+            grid[cell] = digit
             found += search()
         grid[cell] = 0
         return found

@@ -8,35 +8,35 @@ from gridmill_solver.audit.terms import GRADES
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings
 from tests.audit_kernels import reference
-from tests.audit_kernels.reference import TIERS
+from tests.audit_kernels.reference import TIERS, fish, subsets, xy_wings
 from tests.audit_kernels.samples import findings, full_grids, minimal_puzzles, public_set
 
-# A puzzle that its tier finishes only with the technique at this position in the tier.
+# A puzzle, its tier, and the part of that tier which does not finish it.
 NEEDS = {
     "a triple": (
         ".4..8...3..7........95..6.7.9..5...42.14......68.....5....645.....2.31.....1.....",
         "subsets",
-        1,
+        [subsets(2)],
     ),
     "a quad": (
         "...4....88.....59639.5.......21..45........21.8.......9.72....4....3.7..4.......5",
         "subsets",
-        2,
+        [subsets(2), subsets(3)],
     ),
     "an X-wing": (
         "5.8.4..7.........84....6...1......2...78......6..19...6...7.....1....23.3.5.6.4..",
         "fish_and_wings",
-        0,
+        [xy_wings],
     ),
     "a swordfish": (
         "..........3....15.4..89...33..1..7...59....4..2..3...18.....2......5.93.....28.7.",
         "fish_and_wings",
-        1,
+        [fish(2), xy_wings],
     ),
     "an XY-wing": (
         ".9..4......7...1....2...84.........1.7.5...8..3698....5.97..21.....2...9..1..4.6.",
         "fish_and_wings",
-        2,
+        [fish(2), fish(3)],
     ),
 }
 NEEDS_A_JELLYFISH = (
@@ -69,18 +69,17 @@ def test_every_symmetry_of_a_puzzle_has_its_grade():
     assert grades(disguised) == grades(puzzles) * 10
 
 
-@pytest.mark.parametrize(("text", "tier", "position"), NEEDS.values(), ids=NEEDS)
-def test_each_technique_counts_towards_its_tier(text, tier, position):
+@pytest.mark.parametrize(("text", "tier", "too_few"), NEEDS.values(), ids=NEEDS)
+def test_each_technique_counts_towards_its_tier(text, tier, too_few):
     puzzle = from_strings([text])[0]
-    others = TIERS[tier][:position] + TIERS[tier][position + 1 :]
-    assert reference.grade(puzzle, {**TIERS, tier: others}) != tier
+    assert reference.grade(puzzle, {**TIERS, tier: too_few}) != tier
     assert reference.grade(puzzle) == tier
     assert grades_in_disguise(puzzle) == {tier}
 
 
 def test_a_jellyfish_is_beyond_the_tiers():
     puzzle = from_strings([NEEDS_A_JELLYFISH])[0]
-    assert reference.grade(puzzle, {**TIERS, "jellyfish": [reference.fish(4)]}) == "jellyfish"
+    assert reference.grade(puzzle, {**TIERS, "jellyfish": [fish(4)]}) == "jellyfish"
     assert grades_in_disguise(puzzle) == {"beyond"}
 
 
