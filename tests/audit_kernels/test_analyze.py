@@ -90,14 +90,14 @@ def test_working_memory_does_not_grow_with_the_grids():
         positions = np.arange(size) % 400
         puzzles, solved = minimal_puzzles()[positions], take(solve(minimal_puzzles()), positions)
         tracemalloc.start()
-        found = analyze(puzzles, solved, ["canonical", "grade", "count"])
+        found = analyze(puzzles, solved, ANALYSES)
         kept, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         assert kept >= found.canonical.nbytes
         return peak - kept
 
     warm_up(ANALYSES)
-    assert overhead(100_000) < 100_000 * 81 / 3
+    assert overhead(60_000) - overhead(10_000) < 50_000 * 81 / 3
 
 
 @pytest.mark.parametrize("analysis", ANALYSES)

@@ -7,9 +7,15 @@ from gridmill_solver.audit.analyze import analyze
 from gridmill_solver.audit.terms import DEFAULT_COUNT_LIMIT
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.terms import Status
+from gridmill_solver.text import from_strings
 from tests.audit_kernels import reference
 from tests.audit_kernels.samples import findings, full_grids, minimal_puzzles, public_set
 from tests.support.datasets import dataset
+
+# Made from Peter Norvig's grid that has no solution.
+HIDDEN_CONTRADICTION = (
+    ".............3..1......728.......82..8....1..7....1.................6...17..28..."
+)
 
 
 def loose_puzzles():
@@ -17,6 +23,15 @@ def loose_puzzles():
     rng = np.random.default_rng(9)
     grids = full_grids(40, rng)
     return grids * (rng.random(grids.shape).argsort(axis=1) >= 48)
+
+
+def count_in_short_turns(puzzles, most):
+    """Make the kernel pause at every poll. Return the counts and the number of turns."""
+    advance, turns, pause = count._advance, [], Stop()
+    pause.set()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(count, "_advance", lambda *a: turns.append(advance(*a[:-1], pause.flag)))
+        return count.count_solutions(puzzles, most, Stop()).tolist(), len(turns)
 
 
 def test_counts_are_those_of_a_plain_search_in_every_symmetry():
@@ -43,15 +58,12 @@ def test_the_empty_grid_reaches_the_limit():
     assert (found.solution_count[0], found.count_capped[0]) == (50_000, True)
 
 
-def test_a_count_that_is_cut_into_many_turns_comes_out_the_same(monkeypatch):
+def test_a_count_that_is_cut_into_many_turns_comes_out_the_same():
     puzzles = minimal_puzzles()[:50].copy()
     puzzles[:, :9] = 0
-    expected = count.count_solutions(puzzles, 5000, Stop())
-    advance, turns, pause = count._advance, [], Stop()
-    pause.set()
-    monkeypatch.setattr(count, "_advance", lambda *a: turns.append(advance(*a[:-1], pause.flag)))
-    assert count.count_solutions(puzzles, 5000, Stop()).tolist() == expected.tolist()
-    assert len(turns) > 20
+    counts, turns = count_in_short_turns(puzzles, 5000)
+    assert counts == count.count_solutions(puzzles, 5000, Stop()).tolist()
+    assert turns > 20
 
 
 def test_counts_are_those_that_tdoku_lists():
@@ -69,8 +81,10 @@ def test_puzzles_that_stall_solvers_are_counted(name):
     assert (found.solution_count[found.count_capped] == DEFAULT_COUNT_LIMIT).all()
 
 
-def test_the_search_itself_gets_out_of_a_hidden_contradiction():
+def test_the_search_soon_gets_out_of_a_hidden_contradiction():
     """`analyze` never searches an unsolvable puzzle, but any guess can lead into one."""
-    puzzles, solved = public_set("stallers.txt")
-    unsolvable = puzzles[solved.status == Status.unsolvable]
-    assert count.count_solutions(unsolvable, 2, Stop()).tolist() == [0] * 200
+    puzzle = from_strings([HIDDEN_CONTRADICTION])
+    puzzles = np.vstack([puzzle, scramble(np.tile(puzzle, (49, 1)), np.random.default_rng(12))])
+    counts, turns = count_in_short_turns(puzzles, 2)
+    assert counts == [0] * 50
+    assert turns * count.BOARDS_A_POLL < 50 * 10_000

@@ -92,8 +92,8 @@ def _advance(
             height, dead_ends = 1, 0
         board, step = search.boards[height - 1], search.steps[height - 1]
         if not settle(board, step[CHANGED]):
-            add_blame(search.blame, step[CELL], step[DIGIT])
             height, dead_ends = height - 1, dead_ends + 1
+            add_blame(search.blame, step[CELL], step[DIGIT], dead_ends)
         elif count_open(board) <= 4:
             # A settled unit never has just one open cell. So any that are left are the corners
             # of a rectangle, with two digits that fit either way round.

@@ -19,6 +19,9 @@ Blame = NDArray[np.int64]
 
 CHOICES = CELLS + 27 * 9
 
+HALF_LIFE = 64
+"""In dead ends. Blame that never faded could hold the search to cells blamed by chance."""
+
 
 @inline
 def _choice_of_place(unit: int, digit: int) -> int:
@@ -26,7 +29,10 @@ def _choice_of_place(unit: int, digit: int) -> int:
 
 
 @inline
-def add_blame(blame: Blame, cell: int, digit: int) -> None:
+def add_blame(blame: Blame, cell: int, digit: int, dead_ends: int) -> None:
+    if dead_ends % HALF_LIFE == 0:
+        for choice in range(CHOICES):
+            blame[choice] >>= 1
     blame[cell] += 1
     for kind in range(3):
         blame[_choice_of_place(UNITS_OF_CELL[cell, kind], digit)] += 1
