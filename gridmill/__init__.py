@@ -1,1 +1,41 @@
-"""Solve and vet Sudoku datasets of any size."""
+"""Solve and vet Sudoku datasets of any size. docs/python.md describes this API.
+
+Each name is imported when it is first used, so `import gridmill` loads nothing heavy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridmill.direct import Solutions as Solutions
+    from gridmill.direct import solve as solve
+    from gridmill.direct import solve_sudoku as solve_sudoku
+    from gridmill.mill import Mill as Mill
+    from gridmill_models.progress import JobStatus as JobStatus
+    from gridmill_models.progress import WorkerStatus as WorkerStatus
+    from gridmill_models.tables import Chunk as Chunk
+    from gridmill_models.tables import Job as Job
+    from gridmill_models.tables import Result as Result
+    from gridmill_producer.options import JobOptions as JobOptions
+    from gridmill_solver.errors import GridmillError as GridmillError
+    from gridmill_solver.errors import InputError as InputError
+
+_HOMES = {
+    "gridmill.direct": ("Solutions", "solve", "solve_sudoku"),
+    "gridmill.mill": ("Mill",),
+    "gridmill_models.progress": ("JobStatus", "WorkerStatus"),
+    "gridmill_models.tables": ("Chunk", "Job", "Result"),
+    "gridmill_producer.options": ("JobOptions",),
+    "gridmill_solver.errors": ("GridmillError", "InputError"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'gridmill' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [name for names in _HOMES.values() for name in names]

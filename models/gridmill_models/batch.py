@@ -41,7 +41,7 @@ class Batch:
         return len(self.line)
 
     def __getitem__(self, rows: slice) -> Self:
-        return type(self)(**{k: v if v is None else v[rows] for k, v in vars(self).items()})
+        return type(self)(**{k: v[rows] for k, v in vars(self).items() if v is not None})
 
     @property
     def text_bytes(self) -> int:
@@ -58,7 +58,7 @@ class Batch:
             if any(getattr(part, name) is not None for part in parts):
                 join = np.concatenate if name in _GRID_FIELDS else pa.concat_arrays
                 fields[name] = join([part._filled(name) for part in parts])
-        return cls(**fields)  # type: ignore[arg-type]
+        return cls(**fields)
 
     def _filled(self, name: str) -> Grids | pa.Array:
         if (field := getattr(self, name)) is not None:

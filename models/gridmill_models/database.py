@@ -3,21 +3,23 @@
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import Connection, select
 
 from gridmill_models import engines, schema
 from gridmill_models.address import database_url, shown
-from gridmill_models.errors import Outage
+from gridmill_models.errors import Outage, Unusable
 from gridmill_models.settings import database_setting
 from gridmill_models.tables import Ledger
 from gridmill_models.write_lock import WriteLock
-from gridmill_solver.errors import InputError
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # No writer waits long for a frozen one's lock, and a frozen one does not keep it for long.
 _POSTGRES_WRITE_LIMITS = (
@@ -89,6 +91,14 @@ class Database:
             schema.require_current(connection, self.name)
             yield connection
 
+    def ask(self, query: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
+        with self.read() as connection:
+            return query(connection, *a, **k)
+
+    def change(self, step: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
+        with self.write() as connection:
+            return step(connection, *a, **k)
+
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turn the driver's errors into Gridmill's, where they are expected ones."""
@@ -126,8 +136,8 @@ class Database:
         with self._transaction() as connection:
             schema.bring_up_to_date(connection, self.name)
 
-    def _missing(self) -> InputError:
-        return InputError(
+    def _missing(self) -> Unusable:
+        return Unusable(
             f"There is no Gridmill database at {self.name}; "
             "name one with --db, or make one with `gridmill run FILE`."
         )

@@ -10,8 +10,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from gridmill_models.address import shown
-from gridmill_models.errors import DiskFull, Outage
-from gridmill_solver.errors import GridmillError, InputError
+from gridmill_models.errors import DiskFull, Outage, Unusable
+from gridmill_solver.errors import GridmillError
 
 MAX_CONNECTIONS = 6
 
@@ -97,7 +97,7 @@ def explain(error: BaseException, url: URL) -> GridmillError | None:
     if cause.sqlstate == _POSTGRES_DISK_FULL:
         return DiskFull(name)
     if cause.sqlstate == _POSTGRES_NO_PRIVILEGE:
-        return InputError(f"Postgres at {name} refused ({said}); use a role with that right.")
+        return Unusable(f"Postgres at {name} refused ({said}); use a role with that right.")
     unreachable = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
     if cause.sqlstate.startswith(_POSTGRES_OUTAGES) if cause.sqlstate else unreachable:
         return Outage(f"Postgres at {name} is not available ({said}); check it and its URL.")
@@ -113,11 +113,11 @@ def _explain_sqlite(cause: BaseException | None, name: str, said: str) -> Gridmi
     if code in _SQLITE_OUTAGES:
         return Outage(f"SQLite cannot use {name} now ({said}); check the disk and other writers.")
     if code in _SQLITE_UNUSABLE:
-        return InputError(f"SQLite cannot use {name} ({said}); check the file or choose --db.")
+        return Unusable(f"SQLite cannot use {name} ({said}); check the file or choose --db.")
     if isinstance(cause, OSError) and cause.filename == f"{name}-lock":
         if cause.errno in (errno.ENOSPC, errno.EDQUOT):
             return DiskFull(name)
-        return InputError(f"Cannot write beside {name} ({cause.strerror}); choose another --db.")
+        return Unusable(f"Cannot write beside {name} ({cause.strerror}); choose another --db.")
     return None
 
 

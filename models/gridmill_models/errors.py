@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from gridmill_solver.errors import GridmillError, Stopped
+from gridmill_solver.errors import GridmillError, InputError, Stopped
 
 log = logging.getLogger("gridmill")
 T = TypeVar("T")
@@ -28,10 +28,8 @@ class DiskFull(Outage):
         )
 
 
-class SchemaTooNew(GridmillError):
-    """A later release has migrated the database, so this one must not write to it."""
-
-    exit_status = 2
+class Unusable(InputError):
+    """The database is missing, damaged, forbidden, foreign or too new. Waiting will not help."""
 
 
 _warned_at: dict[str, float] = {}

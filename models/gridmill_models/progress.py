@@ -42,6 +42,8 @@ class JobStatus:
     priority: str
     layout: Layout
     loaded: bool
+    reloadable: bool
+    """Its input is a file, so a load that was cut off can go on."""
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
@@ -77,6 +79,7 @@ class WorkerStatus:
     concurrency: int
     broker: str
     started_at: datetime
+    trouble: str | None
     running_chunks: int
     done: int
     rate: float
@@ -130,6 +133,7 @@ def live_workers(connection: Connection) -> list[WorkerStatus]:
     return [
         WorkerStatus(
             *(row.name, row.host, row.pid, row.concurrency, row.broker, row.started_at),
+            trouble=row.trouble,
             running_chunks=row.running,
             done=row.done,
             rate=row.recent / max(min(now - row.started_at, RATE_WINDOW).total_seconds(), 1),

@@ -6,9 +6,8 @@ from pathlib import Path
 from sqlalchemy import Column, Connection, MetaData, String, Table, insert, select
 from sqlalchemy.schema import CreateView
 
-from gridmill_models.errors import SchemaTooNew
+from gridmill_models.errors import Unusable
 from gridmill_models.tables import JOBS_VIEW, Base, Ledger
-from gridmill_solver.errors import InputError
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 REVISIONS = sorted(file.name[:4] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
@@ -30,7 +29,7 @@ def revision(connection: Connection, database: str) -> str | None:
     names = set(connection.exec_driver_sql(_NAMES[connection.dialect.name]).scalars())
     if VERSION.name not in names:
         if taken := names & {"jobs", *Base.metadata.tables}:
-            raise InputError(
+            raise Unusable(
                 f"{database} holds another program's tables ({', '.join(sorted(taken))}); "
                 "choose another database with --db."
             )
@@ -92,8 +91,8 @@ def migrate(connection: Connection, target: str) -> None:
     command.upgrade(config, target)
 
 
-def _too_new(database: str, found: str | None) -> SchemaTooNew:
-    return SchemaTooNew(
+def _too_new(database: str, found: str | None) -> Unusable:
+    return Unusable(
         f"{database} has schema {found}, which is newer than this Gridmill's {HEAD}; "
         "upgrade Gridmill on this machine."
     )

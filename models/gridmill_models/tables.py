@@ -68,6 +68,10 @@ class Submission(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     source: Mapped[str]
+    source_hash: Mapped[str | None]
+    """The file's SHA-256. None where the input cannot be read a second time."""
+    source_member: Mapped[str | None]
+    source_column: Mapped[str | None]
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
     """A hash of the file and of the options that affect results; the newest such job has it."""
     solver: Mapped[str]
@@ -154,6 +158,8 @@ class Worker(Base):
     broker: Mapped[str]
     started_at: Mapped[datetime] = mapped_column(default=Now())
     lease_until: Mapped[float]
+    trouble: Mapped[str | None]
+    """The outage that it is waiting out, so that `status` can say why a job stands still."""
 
 
 class Result(Base):
@@ -225,6 +231,7 @@ JOBS_VIEW = CreateView(
         Submission.priority,
         Submission.layout,
         Submission.loaded,
+        (Submission.source_hash.is_not(None) & ~Submission.deleting).label("reloadable"),
         Submission.created_at,
         func.min(Chunk.started_at).label("started_at"),
         case((and_(Submission.loaded, _unfinished == 0), func.max(Chunk.finished_at))).label(

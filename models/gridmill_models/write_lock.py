@@ -43,9 +43,9 @@ class WriteLock:
     def _acquire(self) -> int:
         descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
         try:
-            if _try_lock(descriptor):
+            if try_lock(descriptor):
                 return descriptor
-            # A request that timed out is still in line. Wait for it, so that threads do not pile up.
+            # A request that timed out is still in line. Wait for it, or threads would pile up.
             if self._request and not self._request.granted.wait(PATIENCE_SECONDS):
                 raise self._busy()
             self._request = _Request(descriptor)
@@ -60,7 +60,7 @@ class WriteLock:
         """The outage that writers are in, if one process has kept the lock for too long."""
         with suppress(OSError), self._path.open() as file:
             long_held = time.time() - self._path.stat().st_mtime > PATIENCE_SECONDS
-            if long_held and not _try_lock(file.fileno()):
+            if long_held and not try_lock(file.fileno()):
                 return self._busy()
         return None
 
@@ -91,9 +91,9 @@ class _Request:
         self.granted.set()
 
 
-def _try_lock(descriptor: int) -> bool:
+def try_lock(descriptor: int, kind: int = fcntl.LOCK_EX) -> bool:
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

@@ -14,4 +14,4 @@ def prepare(rows: pa.RecordBatch, dialect: str) -> Callable[[Connection], None]:
     The columns are integers as wide as the table's, booleans, strings or dictionaries of strings.
     """
     filled = [name for name in rows.schema.names if rows[name].null_count < len(rows)]
-    return (sqlite if dialect == "sqlite" else postgres).prepare(rows.select(filled))
+    return (sqlite.prepare if dialect == "sqlite" else postgres.prepare)(rows.select(filled))

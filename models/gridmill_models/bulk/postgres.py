@@ -28,9 +28,10 @@ def prepare(rows: pa.RecordBatch) -> Callable[[Connection], None]:
     parts = [_big_endian(np.full(len(rows), rows.num_columns, np.int16))]
     for column in rows.columns:
         parts.extend(_field(column))
-    runs = []
-    for even, run in groupby(parts, lambda part: isinstance(part, np.ndarray)):
-        runs.extend([_binary(np.hstack(list(run)))] if even else run)
+    runs: list[pa.Array] = []
+    for even, group in groupby(parts, lambda part: isinstance(part, np.ndarray)):
+        run = list(group)
+        runs += [_binary(np.hstack(run))] if even else run
     body, _ = buffers.text(pc.binary_join_element_wise(*runs, b"", null_handling="replace"))
     statement = f"COPY results ({', '.join(rows.schema.names)}) FROM STDIN (FORMAT binary)"
 

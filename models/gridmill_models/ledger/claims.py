@@ -1,4 +1,4 @@
-"""A worker's steps on one chunk. After the claim, each does nothing unless the token still holds."""
+"""A worker's steps on one chunk. After the claim, each does nothing unless the token holds."""
 
 import time
 from collections.abc import Callable, Mapping

@@ -21,37 +21,62 @@ class LoadLost(GridmillError):
 @dataclass(frozen=True)
 class Load:
     job_id: int
-    token: str | None
-    """None if there is nothing to load, or if another process is at it."""
-    loaded: bool = False
-    is_new: bool = False
-    stored: int = 0
+    token: str
+    stored: int
     """The puzzles that an earlier load left in the ledger."""
+    priority: str
+    chunk_size: int
 
 
-def begin(connection: Connection, job: dict[str, Any], *, again: bool, name_given: bool) -> Load:
-    """Make a job, or resume the one that has the same fingerprint."""
+def find_or_create(
+    connection: Connection, job: dict[str, Any], *, again: bool, changes: dict[str, Any]
+) -> tuple[int, bool]:
+    """The id of the job with this fingerprint, and whether it is new.
+
+    A job that is found is resumed, and takes on the `changes`.
+    """
     # The ledger's one row is the lock that keeps two loaders of a file from both making a job.
     connection.execute(select(Ledger.id).with_for_update())
-    token = secrets.token_hex(16)
-    lease = {"load_token": token, "load_lease_until": Epoch() + lease_seconds()}
     if job["fingerprint"]:
         same = Submission.fingerprint == job["fingerprint"]
-        alive = Submission.load_token.is_not(None) & (Submission.load_lease_until >= Epoch())
-        found = select(Submission.id, Submission.loaded, alive.label("alive")).where(same)
         if again:
             connection.execute(update(Submission).where(same).values(fingerprint=None))
-        elif old := connection.execute(found.with_for_update(key_share=True)).first():
-            control.resume(connection, old.id)
-            change = update(Submission).where(same)
-            connection.execute(change.values(name=job["name"] if name_given else Submission.name))
-            if old.loaded or old.alive:
-                return Load(old.id, None, old.loaded)
-            connection.execute(change.values(**lease, load_error=None))
-            stored = connection.scalar(select(func.sum(Chunk.size)).where(Chunk.job_id == old.id))
-            return Load(old.id, token, stored=stored or 0)
-    new = connection.execute(insert(Submission).values(**job, **lease).returning(Submission.id))
-    return Load(new.scalar_one(), token, is_new=True)
+        elif job_id := connection.scalar(select(Submission.id).where(same)):
+            control.resume(connection, job_id)
+            if changes:
+                connection.execute(update(Submission).where(same).values(changes))
+            if "priority" in changes:
+                queued = update(Chunk).filter_by(job_id=job_id, state="queued")
+                connection.execute(queued.values(published=False))
+            return job_id, False
+    new = connection.execute(insert(Submission).values(job).returning(Submission.id))
+    return new.scalar_one(), True
+
+
+def take(connection: Connection, job_id: int) -> Load | None:
+    """Become the job's loader, unless it is loaded or cancelled, or its loader is alive."""
+    token = secrets.token_hex(16)
+    free = Submission.load_token.is_(None) | (Submission.load_lease_until < Epoch())
+    taken = connection.execute(
+        update(Submission)
+        .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, free)
+        .values(load_token=token, load_lease_until=Epoch() + lease_seconds(), load_error=None)
+        .returning(Submission.priority, Submission.chunk_size)
+    ).first()
+    if taken is None:
+        return None
+    stored = connection.scalar(select(func.sum(Chunk.size)).where(Chunk.job_id == job_id))
+    return Load(job_id, token, stored or 0, *taken)
+
+
+def source_of(
+    connection: Connection, job_id: int
+) -> tuple[str, str | None, str | None, str | None]:
+    """The file's path and hash, the member of a zip, and the column that was named."""
+    job = Submission
+    source = select(job.source, job.source_hash, job.source_member, job.source_column)
+    path, file_hash, member, column = connection.execute(source.filter_by(id=job_id)).one()
+    return path, file_hash, member, column
 
 
 def renew(connection: Connection, load: Load) -> None:

@@ -18,12 +18,15 @@ _LOST = (Chunk.state == "running") & ~exists().where(Worker.name == Chunk.worker
 _END_SESSIONS = text(
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
     " WHERE application_name = ANY(:names) AND xact_start IS NOT NULL"
-    " AND datname = current_database() AND pid <> pg_backend_pid() AND pg_has_role(usesysid, 'USAGE')"
+    " AND datname = current_database() AND pid <> pg_backend_pid()"
+    " AND pg_has_role(usesysid, 'USAGE')"
 )
 
 
-def renew_worker(connection: Connection, name: str, about: Mapping[str, object]) -> None:
-    lease = {"lease_until": Epoch() + lease_seconds()}
+def renew_worker(
+    connection: Connection, name: str, about: Mapping[str, object], trouble: str | None
+) -> None:
+    lease = {"lease_until": Epoch() + lease_seconds(), "trouble": trouble}
     if not connection.execute(update(Worker).filter_by(name=name).values(lease)).rowcount:
         connection.execute(insert(Worker).values({"name": name, **about, **lease}))
 

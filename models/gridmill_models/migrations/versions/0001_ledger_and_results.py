@@ -33,6 +33,7 @@ def upgrade() -> None:
         *_required(sa.JSON, "layout"),
         *_required(_MOMENT, "created_at"),
         *_required(sa.Boolean, "loaded cancelled deleting"),
+        *_optional(sa.Text, "source_hash source_member source_column"),
         *_optional(sa.Text, "fingerprint load_token load_error"),
         *_optional(sa.Double, "load_lease_until"),
         sa.UniqueConstraint("fingerprint", name="submissions_fingerprint_key"),
@@ -71,6 +72,7 @@ def upgrade() -> None:
         *_required(sa.Integer, "pid concurrency"),
         *_required(_MOMENT, "started_at"),
         *_required(sa.Double, "lease_until"),
+        *_optional(sa.Text, "trouble"),
     )
     op.create_table(
         "results",

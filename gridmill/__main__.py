@@ -1,0 +1,3 @@
+from gridmill.cli.main import main
+
+main()

@@ -1,0 +1,104 @@
+"""`run` and `enqueue`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from gridmill.cli import summary
+from gridmill.cli.options import as_json, job_options, open_mill, settings, to_type
+from gridmill.cli.progress import ProgressDisplay
+from gridmill.cli.terminal import counted, say, show
+from gridmill_producer.options import JobOptions
+from gridmill_solver.errors import InputError
+from gridmill_worker.supervisor import Supervisor
+
+_files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+
+
+@click.command()
+@_files
+@click.option("--workers", type=int, metavar="N", help="Threads.  [default: one a usable core]")
+@click.option("-o", "--output", type=Path, metavar="FILE", help="Also export the results.")
+@click.option("--strict", is_flag=True, help="Exit 1 unless all are unique, with no wrong answer.")
+@job_options
+@as_json
+@settings(broker=True)
+def run(
+    files: tuple[str, ...],
+    workers: int | None,
+    output: Path | None,
+    strict: bool,
+    options: JobOptions,
+    as_json: bool,
+) -> int:
+    """Solve datasets with local workers, and print a summary.
+
+    Each FILE is one job, and - is standard input. The same command resumes a job that was cut off.
+    """
+    with Supervisor() as supervisor:
+        mill = open_mill()
+        if output:
+            from gridmill_producer.sources import count_jobs
+
+            _require_one_job(count_jobs(files, options.column))
+        with _progress() as display:
+            jobs = mill.run(
+                *files, options=options, workers=workers, on_progress=display, supervisor=supervisor
+            )
+    for job in jobs:
+        summary.report(mill, job, as_json=as_json)
+    if output:
+        _require_one_job(len(jobs))
+    if strict and (doubtful := [job for job in jobs if job.finished and not job.clean]):
+        say(f"--strict: job {doubtful[0].id} has a puzzle that is not unique, or a wrong answer.")
+        return 1
+    return 0 if all(job.finished for job in jobs) else 1
+
+
+@click.command()
+@_files
+@job_options
+@as_json
+@settings(broker=True)
+def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
+    """Load and queue datasets, and print the ids of their jobs.
+
+    Each FILE is one job, and - is standard input. No worker need be up, and none needs the file.
+    """
+    mill = open_mill()
+    with _progress() as display:
+        jobs = mill.enqueue(*files, options=options, on_progress=display)
+    for job in jobs:
+        if as_json:
+            summary.report(mill, job, as_json=True)
+            continue
+        show(str(job.id))
+        say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
+        say(summary.why_still(mill, job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
+
+
+@contextmanager
+def _progress() -> Iterator[ProgressDisplay]:
+    display = ProgressDisplay()
+    try:
+        with display:
+            yield display
+    except KeyboardInterrupt:
+        if (job := display.job) is None:
+            say("Interrupted before a job was made.")
+        elif job.reloadable:
+            say(f"Interrupted. Run the same command (without --again) to resume job {job.id}.")
+        elif job.loaded:
+            say(f"Interrupted. `{to_type('worker --burst')}` resumes job {job.id}.")
+        else:
+            say(
+                f"Interrupted. Job {job.id} cannot resume, as {job.source} was not read to its end."
+            )
+        raise
+
+
+def _require_one_job(count: int) -> None:
+    if count > 1:
+        raise InputError(f"-o takes one job, not {count}; export each with `gridmill results JOB`.")

@@ -1,0 +1,83 @@
+"""The `gridmill` command. Commands import what they need when they run, so that help is instant."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from gridmill.cli import control, loading, puzzles, watching, worker
+from gridmill.cli.options import settings
+from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
+from gridmill_solver.errors import GridmillError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="gridmill")
+@settings(broker=True)
+def gridmill() -> None:
+    """Solve and vet Sudoku datasets of any size. Start with `gridmill run FILE`."""
+
+
+for _command in (
+    loading.run,
+    loading.enqueue,
+    worker.worker,
+    watching.workers,
+    watching.status,
+    watching.wait,
+    control.cancel,
+    control.resume,
+    control.retry,
+    control.delete,
+    puzzles.solve,
+    puzzles.generate,
+):
+    gridmill.add_command(_command)
+
+
+def main() -> NoReturn:
+    # NumPy's BLAS is never used, and its idle threads spin at start. Imports make no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)
+    logger = logging.getLogger("gridmill")
+    logger.addHandler(LogHandler())
+    logger.setLevel(logging.INFO)
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
+    logging.getLogger("sqlalchemy").setLevel(logging.CRITICAL)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    status = _run()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # Every command has closed what it opened. A normal exit would wait for threads that are stuck
+    # on a frozen server, and spend 0.2 s unloading modules.
+    os._exit(status)
+
+
+def _run() -> int:
+    try:
+        with gridmill.make_context("gridmill", sys.argv[1:]) as context:
+            status = gridmill.invoke(context) or 0
+        sys.stdout.flush()
+        return int(status)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except GridmillError as error:
+        say(f"gridmill: {error}")
+        return error.exit_status
+    except (KeyboardInterrupt, click.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
+        return 0
+    except OSError as error:
+        say(f"gridmill: {error.filename or 'The system says'}: {error.strerror or error}.")
+        return 1

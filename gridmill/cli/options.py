@@ -1,0 +1,121 @@
+"""Options that several commands share."""
+
+import functools
+import shlex
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from gridmill_models import settings as defaults
+from gridmill_producer.options import JobOptions
+from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
+
+if TYPE_CHECKING:
+    from gridmill.mill import Mill
+    from gridmill.reader import Reader
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _by_solver(values: dict[str, int]) -> str:
+    return "; ".join(f"{solver} {value:,}" for solver, value in values.items())
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, a line for each item.")
+solver_option = click.option(
+    "--solver", type=click.Choice(SOLVERS), default=DEFAULT_SOLVER, show_default=True
+)
+max_guesses_option = click.option(
+    "--max-guesses",
+    type=int,
+    metavar="N",
+    help=f"Give up on a puzzle after so many.  [default: {_by_solver(DEFAULT_MAX_GUESSES)}]",
+)
+_JOB_OPTIONS = (
+    click.option("--name", help="What to call the job.  [default: the file's name]"),
+    solver_option,
+    click.option(
+        "--chunk-size",
+        type=int,
+        metavar="N",
+        help=f"Puzzles a task.  [default: {_by_solver(defaults.DEFAULT_CHUNK_SIZE)}]",
+    ),
+    max_guesses_option,
+    click.option("--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"),
+    click.option("--column", help="The column of puzzles, where a table has several."),
+    click.option("--again", is_flag=True, help="Make a new job even if the file has one."),
+)
+
+
+def job_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hand the command a `JobOptions` as `options`."""
+
+    @functools.wraps(command)
+    def gathered(**values: Any) -> Any:
+        options = JobOptions(**{field.name: values.pop(field.name) for field in fields(JobOptions)})
+        return command(options=options, **values)
+
+    for option in reversed(_JOB_OPTIONS):
+        gathered = option(gathered)
+    return gathered
+
+
+def settings(*, broker: bool = False) -> Callable[[Command], Command]:
+    """--db and --broker, which may stand before or after the command's name.
+
+    A command that needs no broker still takes the option, so that one alias fits all commands.
+    """
+
+    def keep(context: click.Context, option: click.Parameter, value: str | None) -> None:
+        if value:
+            context.meta[str(option.name)] = value
+
+    def decorate(command: Command) -> Command:
+        command = click.option(
+            "--broker",
+            metavar="URL",
+            callback=keep,
+            expose_value=False,
+            hidden=not broker,
+            help=f"A redis:// URL.  [default: ${defaults.BROKER_VARIABLE}, or embedded]",
+        )(command)
+        return click.option(
+            "--db",
+            metavar="PATH|URL",
+            callback=keep,
+            expose_value=False,
+            help="A SQLite file or a postgresql:// URL.  "
+            f"[default: ${defaults.DATABASE_VARIABLE}, or {defaults.DEFAULT_DATABASE}]",
+        )(command)
+
+    return decorate
+
+
+def given(setting: str) -> str | None:
+    """The value of --db or --broker."""
+    value: str | None = click.get_current_context().meta.get(setting)
+    return value
+
+
+def open_reader() -> "Reader":
+    """It is closed when the command ends."""
+    from gridmill.reader import Reader
+
+    return click.get_current_context().with_resource(Reader(given("db")))
+
+
+def open_mill() -> "Mill":
+    from gridmill.mill import Mill
+
+    return click.get_current_context().with_resource(Mill(given("db"), given("broker")))
+
+
+def to_type(command: str) -> str:
+    """A command to paste, for the same database. A password is left for the user to add."""
+    if not (db := given("db")):
+        return f"gridmill {command}"
+    from gridmill_models.address import database_url, shown
+
+    return f"gridmill {command} --db {shlex.quote(shown(database_url(db)) if '://' in db else db)}"

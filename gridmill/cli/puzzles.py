@@ -1,0 +1,94 @@
+"""`solve` and `generate`, which need no queue and no database."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from gridmill.cli.options import as_json, max_guesses_option, solver_option
+from gridmill.cli.terminal import say, show, show_json
+from gridmill_solver.errors import InputError
+
+_MAX_PUZZLE_BYTES = 1 << 16
+
+
+def _announce() -> None:
+    say("Compiling the solver for this CPU. That happens once, and takes up to a minute.")
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".
+@click.argument("puzzle")
+@solver_option
+@max_guesses_option
+@as_json
+def solve(puzzle: str, solver: str, max_guesses: int | None, as_json: bool) -> int:
+    """Solve one puzzle, and draw it as a grid.
+
+    PUZZLE is 81 cells with . or 0 for a blank, or nine rows, or - for standard input.
+    """
+    from gridmill_producer.readers import parse_puzzle
+
+    try:
+        grid = parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)
+    except (InputError, UnicodeError) as error:
+        hint = " For a file, use `gridmill run`." if Path(puzzle[:200]).exists() else ""
+        raise InputError(f"That is not a puzzle: {str(error).rstrip('.')}.{hint}") from None
+
+    from gridmill import direct
+    from gridmill_solver.solve import warm_up
+    from gridmill_solver.text import to_strings
+
+    warm_up(solver, _announce)
+    solved = direct.solve(grid, solver=solver, max_guesses=max_guesses)
+    givens, solution, status = to_strings(grid)[0], solved.strings()[0], str(solved.status[0])
+    verdict = f"The puzzle {direct.describe(status, grid)}."
+    figures = {"clues": 81 - givens.count("."), "guesses": int(solved.guesses[0])}
+    if as_json:
+        show_json(
+            {"puzzle": givens, "solution": solution, "status": status, **figures}
+            | {"solve_ns": int(solved.solve_ns[0]), "detail": verdict}
+        )
+    else:
+        click.echo("\n".join(_drawn(givens, solution or givens)))
+        show(f"{status}: {verdict}" + (" This is one of them." if status == "multiple" else ""))
+        show(", ".join(f"{name} {value:,}" for name, value in figures.items()))
+    return int(status == "gave_up")
+
+
+def _drawn(givens: str, cells: str) -> Iterator[str]:
+    styled = [
+        click.style(cell, bold=True) if given != "." else click.style(cell, fg="cyan")
+        for given, cell in zip(givens, cells, strict=True)
+    ]
+    rule = "+-------" * 3 + "+"
+    for row in range(9):
+        if row % 3 == 0:
+            yield rule
+        triads = (" ".join(styled[start : start + 3]) for start in range(9 * row, 9 * row + 9, 3))
+        yield f"| {' | '.join(triads)} |"
+    yield rule
+
+
+@click.command()
+@click.argument("count", type=click.IntRange(1))
+@click.option("--clues", type=int, metavar="N", help="How many givens each has.")
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="S", help="The same seed, the same puzzles."
+)
+@click.option("-o", "--output", type=Path, metavar="FILE", help="[default: standard output]")
+def generate(count: int, clues: int | None, seed: int | None, output: Path | None) -> None:
+    """Make new puzzles with one solution each, a puzzle a line."""
+    import numpy as np
+    from gridmill_solver.generate import generate as new_puzzles
+
+    from gridmill_solver.solve import warm_up
+    from gridmill_solver.terms import DEFAULT_SOLVER
+    from gridmill_solver.text import to_text
+
+    blocks = new_puzzles(count, clues=clues, seed=seed)
+    warm_up(DEFAULT_SOLVER, _announce)
+    with click.open_file(output or "-", "wb", atomic=bool(output)) as file:
+        for grids in blocks:
+            line_ends = np.full((len(grids), 1), ord("\n"), np.uint8)
+            file.write(np.hstack([to_text(grids), line_ends]).tobytes())

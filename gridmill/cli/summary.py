@@ -1,0 +1,82 @@
+"""A job in words or as JSON: where it stands, why it stands still, and what to type."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from gridmill.cli.options import to_type
+from gridmill.cli.terminal import counted, duration, say, show, show_json
+
+if TYPE_CHECKING:
+    from gridmill.reader import Reader
+    from gridmill_models.layout import Layout
+    from gridmill_models.progress import JobStatus
+
+
+def report(reader: "Reader", job: "JobStatus", *, as_json: bool) -> None:
+    advice = why_still(reader, job)
+    if as_json:
+        extras = {"seconds": job.seconds, "database": reader.database.name, "advice": advice}
+        show_json(asdict(job) | extras)
+    else:
+        _show_summary(reader, job)
+    if advice:
+        say(advice)
+
+
+def why_still(reader: "Reader", job: "JobStatus") -> str | None:
+    """Why the job will not finish by itself, and what to do about it."""
+    if job.finished:
+        return None
+    if not job.ended:
+        return _why_waiting(reader, job)
+    if job.state == "cancelled":
+        return f"Job {job.id} is cancelled; `{to_type(f'resume {job.id}')}` goes on with it."
+    if not job.loaded:
+        cut_off = f"The load of job {job.id} was cut off after {counted(job.total, 'puzzle')}"
+        if job.error:
+            return f"{cut_off}: {job.error}"
+        if job.reloadable:
+            return f"{cut_off}; the same command goes on, as does `{to_type(f'resume {job.id}')}`."
+        return f"{cut_off}, and {job.source} cannot be read again; enqueue it anew."
+    if job.failed_chunks:
+        return (
+            f"{counted(job.failed_chunks, 'chunk')} of job {job.id} failed ({job.error}); "
+            f"`{to_type(f'retry {job.id}')}` tries again."
+        )
+    retry = to_type(f"retry {job.id} --max-guesses {max(job.max_guesses * 10, 1000)}")
+    return f"The solver gave up on {counted(job.counts['gave_up'], 'puzzle')}; try `{retry}`."
+
+
+def _why_waiting(reader: "Reader", job: "JobStatus") -> str | None:
+    if stuck := reader.database.stuck():
+        return str(stuck)
+    if not (workers := reader.workers()):
+        return f"Job {job.id} has no worker; start one with `{to_type('worker --burst')}`."
+    return workers[0].trouble if all(worker.trouble for worker in workers) else None
+
+
+def _show_summary(reader: "Reader", job: "JobStatus") -> None:
+    amount = counted(job.total, "puzzle")
+    if job.done < job.total:
+        amount = f"{job.done:,} of {amount}"
+    elif job.seconds:
+        amount += f" in {duration(job.seconds)} ({job.total / job.seconds:,.0f} a second)"
+    show(f"Job {job.id} ({job.name}) is {job.state}: {amount}")
+    counts = {name: n for name, n in job.counts.items() if n or name == "unique"}
+    for name, count in counts.items():
+        show(f"  {name:<15}{count:>{len(f'{job.total:,}')},}")
+    if answers := job.right_answers + job.wrong_answers:
+        show(f"  stored answers {job.wrong_answers:,} wrong of {answers:,}")
+    show(f"  read as        {_how_read(job.layout)}")
+    show(f"  results        {reader.database.name} (`{to_type(f'results {job.id}')}`)")
+
+
+def _how_read(layout: "Layout") -> str:
+    parts = [layout.kind]
+    if layout.puzzle_column is not None:
+        parts.append(f"puzzles in {layout.puzzle_column!r}")
+    if layout.answer_column is not None:
+        parts.append(f"answers in {layout.answer_column!r}")
+    if layout.passed_over:
+        parts.append(f"{counted(layout.passed_over, 'line')} passed over as comments or titles")
+    return ", ".join(parts)

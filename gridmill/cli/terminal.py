@@ -1,0 +1,58 @@
+"""Write to the terminal. Data goes to standard output, and everything else to standard error."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+INTERRUPTED = 130
+
+
+def plain(text: object) -> str:
+    """Spell out what a terminal would act on, such as an escape or a line break in a name."""
+    text = str(text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def say(message: str) -> None:
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def show(line: str = "") -> None:
+    print(plain(line), flush=True)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, default=datetime.isoformat), flush=True)
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Whole numbers are grouped and set to the right."""
+    rows = list(rows)
+    numeric = [any(isinstance(row[i], int) for row in rows) for i in range(len(header))]
+    cells = [[f"{v:,}" if isinstance(v, int) else plain(v) for v in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        fields = zip(row, widths, numeric, strict=True)
+        print("  ".join(v.rjust(w) if right else v.ljust(w) for v, w, right in fields).rstrip())
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class LogHandler(logging.Handler):
+    """Looks up standard error for each line, as a progress bar stands in for it while it shows."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())

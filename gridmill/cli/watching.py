@@ -1,0 +1,124 @@
+"""`status`, `wait` and `workers`."""
+
+import time
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from gridmill.cli import summary
+from gridmill.cli.options import as_json, open_mill, open_reader, settings, to_type
+from gridmill.cli.progress import ProgressDisplay
+from gridmill.cli.terminal import say, show_json, show_table
+
+if TYPE_CHECKING:
+    from gridmill_models.progress import JobStatus
+
+ADVICE_SECONDS = 2
+
+
+@click.command()
+@click.argument("job", required=False)
+@as_json
+@settings()
+def status(job: str | None, as_json: bool) -> None:
+    """Show one job or all, and why any stands still.
+
+    JOB is an id, a name (the newest job with it) or `last`.
+    """
+    reader = open_reader()
+    jobs = reader.jobs() if job is None else [reader.status(job)]
+    if not jobs:
+        say(f"There are no jobs yet; start one with `{to_type('run FILE')}`.")
+    elif as_json or job is not None:
+        for one in jobs:
+            summary.report(reader, one, as_json=as_json)
+    else:
+        show_table(
+            ("id", "name", "state", "done", "total", "not unique", "wrong answers"),
+            (
+                (
+                    j.id,
+                    j.name,
+                    j.state,
+                    j.done,
+                    j.total,
+                    j.done - j.counts["unique"],
+                    j.wrong_answers,
+                )
+                for j in jobs
+            ),
+        )
+        for advice in dict.fromkeys(summary.why_still(reader, one) for one in jobs):
+            if advice:
+                say(advice)
+
+
+@click.command()
+@click.argument("job", default="last")
+@click.option("--timeout", type=click.FloatRange(0), metavar="S", help="Exit 1 after S seconds.")
+@as_json
+@settings()
+def wait(job: str, timeout: float | None, as_json: bool) -> int:
+    """Show a job's progress until it ends, then its summary."""
+    mill = open_mill()
+    display = ProgressDisplay()
+    advice, due = None, time.monotonic() + ADVICE_SECONDS
+
+    def follow(status: "JobStatus") -> None:
+        nonlocal advice, due
+        display(status)
+        if not status.ended and time.monotonic() >= due:
+            from gridmill_models.errors import Outage
+
+            due = time.monotonic() + ADVICE_SECONDS
+            try:
+                before, advice = advice, summary.why_still(mill, status)
+            except Outage:
+                return
+            if advice and advice != before:
+                say(advice)
+
+    try:
+        with display:
+            ended = mill.wait(job, timeout=timeout, on_progress=follow)
+    except TimeoutError as error:
+        say(str(error))
+        ended = mill.status(display.job.id if display.job else job)
+    except KeyboardInterrupt:
+        say("Stopped waiting; the job goes on.")
+        raise
+    summary.report(mill, ended, as_json=as_json)
+    return 0 if ended.finished else 1
+
+
+@click.command()
+@as_json
+@settings()
+def workers(as_json: bool) -> None:
+    """List the live workers: where they are, and their rate over the last 30 s."""
+    alive = open_reader().workers()
+    if not alive:
+        say(f"No worker is alive; start one with `{to_type('worker')}`.")
+    elif as_json:
+        for worker in alive:
+            show_json(asdict(worker))
+    else:
+        show_table(
+            ("host", "pid", "threads", "busy", "done", "puzzles/s", "broker"),
+            (
+                (
+                    w.host,
+                    str(w.pid),
+                    w.concurrency,
+                    w.running_chunks,
+                    w.done,
+                    round(w.rate),
+                    w.broker,
+                )
+                for w in alive
+            ),
+        )
+        for worker in alive:
+            if worker.trouble:
+                say(f"{worker.name}: {worker.trouble}")

@@ -1,0 +1,55 @@
+"""`worker`."""
+
+import signal
+import threading
+
+import click
+
+from gridmill.cli.options import given, settings, to_type
+from gridmill.cli.terminal import INTERRUPTED, counted, say
+from gridmill_models.settings import broker_setting, database_setting
+from gridmill_worker.child import MAX_CONCURRENCY, WorkerOptions, usable_cores
+
+
+@click.command()
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    metavar="N",
+    help="Threads.  [default: one a usable core]",
+)
+@click.option("--burst", is_flag=True, help="Stop once nothing is left or loading.")
+@click.option("--events", is_flag=True, help="Send Celery events, for a monitor such as Flower.")
+@settings(broker=True)
+def worker(concurrency: int | None, burst: bool, events: bool) -> int:
+    """Solve queued chunks until stopped."""
+    from gridmill_worker.service import Service
+
+    options = WorkerOptions(
+        database_setting(given("db")),
+        broker_setting(given("broker")),
+        concurrency or usable_cores(),
+        burst=burst,
+        wait_for_room=not burst,
+        events=events,
+    )
+    stopping, received = threading.Event(), []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        signal.signal(number, signal.SIG_DFL)  # A second signal ends it at once, which is safe too.
+        threading.Thread(target=stopping.set).start()  # This thread may hold the event's lock.
+
+    def on_ready(database: str, broker: str) -> None:
+        signal.signal(signal.SIGINT, stop)
+        signal.signal(signal.SIGTERM, stop)
+        threads = counted(options.concurrency, "thread")
+        say(f"Worker ready with {threads}. Database: {database}. Broker: {broker}.")
+
+    Service(options, stopping).serve(on_ready)
+    if not received:
+        say("Nothing is left to solve.")
+        return 0
+    say(f"Stopped. Unfinished chunks go to other workers, or resume with `{to_type('worker')}`.")
+    # For a service, SIGTERM is the normal end.
+    return INTERRUPTED if burst or received[0] == signal.SIGINT else 0

@@ -1,0 +1,181 @@
+"""The Python API that the commands are built on: enqueue, run, wait, and control jobs."""
+
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from gridmill.reader import JobRef, Reader
+from gridmill_models.errors import Outage, patiently
+from gridmill_models.ledger import control
+from gridmill_models.progress import JobStatus
+from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
+from gridmill_producer.loader import Loader
+from gridmill_producer.options import MAX_GUESSES, JobOptions, require_within
+from gridmill_producer.publisher import Publisher
+from gridmill_producer.sources import Source, count_jobs, open_inputs
+from gridmill_solver.errors import Stopped
+from gridmill_worker import broker as brokers
+from gridmill_worker.child import MAX_CONCURRENCY, usable_cores
+from gridmill_worker.supervisor import Supervisor
+
+log = logging.getLogger("gridmill")
+
+OnProgress = Callable[[JobStatus], None]
+POLL_SECONDS = 0.1
+_DEFAULTS = JobOptions()
+
+
+class Mill(Reader):
+    """A database and its broker. Both default to the environment, as on the command line."""
+
+    def __init__(self, db: str | os.PathLike[str] | None = None, broker: str | None = None) -> None:
+        super().__init__(db)
+        self._broker = broker_setting(broker)
+
+    def enqueue(
+        self,
+        *sources: Source,
+        options: JobOptions = _DEFAULTS,
+        on_progress: OnProgress | None = None,
+    ) -> list[JobStatus]:
+        """Load each source as a job, or resume the job that it already has. No worker is needed."""
+        return [self.status(job) for job in self._load(sources, options, self._ticker(on_progress))]
+
+    def run(
+        self,
+        *sources: Source,
+        options: JobOptions = _DEFAULTS,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+        supervisor: Supervisor | None = None,
+    ) -> list[JobStatus]:
+        """Enqueue, solve with local workers, and return when the jobs have ended.
+
+        A `supervisor` that the caller started earlier has had time to load the solver.
+        """
+        require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
+        with supervisor or Supervisor() as local:
+
+            def supervise(job: JobStatus) -> None:
+                if not job.ended:
+                    local.begin(self.database, self._broker, workers or usable_cores())
+                    local.check()
+                if on_progress:
+                    on_progress(job)
+
+            ids = self._load(sources, options, self._ticker(supervise))
+            return [self.wait(job, on_progress=supervise) for job in ids]
+
+    def wait(
+        self,
+        job: JobRef = "last",
+        *,
+        timeout: float | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> JobStatus:
+        """Return when the job has ended, however it did, or raise `TimeoutError`."""
+        began = time.monotonic()
+        job_id = self.status(job).id
+        troubled_at = -float("inf")
+
+        def is_late() -> bool:
+            return timeout is not None and time.monotonic() - began >= timeout
+
+        def look() -> JobStatus:
+            nonlocal troubled_at
+            try:
+                status = self.status(job_id)
+            except Outage:
+                troubled_at = time.monotonic()
+                raise
+            if self.database.stuck():
+                troubled_at = time.monotonic()
+            return status
+
+        while True:
+            try:
+                status = patiently(look, is_late)
+            except Stopped:
+                break
+            # An outage makes a live loader's lease run out, so it gets time to renew it.
+            renewing = time.monotonic() - troubled_at < 2 * lease_seconds() / RENEWALS_A_LEASE
+            if on_progress:
+                on_progress(status)
+            if status.ended and not (renewing and status.state == "failed" and not status.loaded):
+                return status
+            if is_late():
+                break
+            time.sleep(POLL_SECONDS / 4 if status.total - status.done < 10**5 else POLL_SECONDS)
+        raise TimeoutError(f"Job {job_id} did not end within {timeout:g} s.")
+
+    def cancel(self, job: JobRef) -> JobStatus:
+        """Stop a job, and keep what it has."""
+        job_id = self.status(job).id
+        self.database.change(control.cancel, job_id)
+        return self.status(job_id)
+
+    def resume(self, job: JobRef) -> JobStatus:
+        """Queue a cancelled job again, and read the rest of its file if its load was cut off."""
+        job_id = self.status(job).id
+        self.database.change(control.resume, job_id)
+        if not self.status(job_id).loaded:
+            with self._publisher() as publisher:
+                Loader(self.database, publisher, lambda _: None).reload(job_id)
+        return self.status(job_id)
+
+    def retry(self, job: JobRef, *, max_guesses: int | None = None) -> int:
+        """Queue the chunks that failed or hold a puzzle that gave up, and return their number."""
+        require_within("The limit on guesses", max_guesses, 0, MAX_GUESSES)
+        return self.database.change(control.retry, self.status(job).id, max_guesses)
+
+    def delete(self, job: JobRef) -> None:
+        """Remove a job and its results."""
+        job_id = self.status(job).id
+        self.database.change(control.begin_delete, job_id)
+        while patiently(partial(self.database.change, control.delete_some, job_id)):
+            pass
+
+    def _load(
+        self, sources: Sequence[Source], options: JobOptions, on_step: Callable[[int], None]
+    ) -> list[int]:
+        """Nothing is created until the sources and the broker have been found usable."""
+        if self._broker:
+            from gridmill_worker.queue import require_reachable
+
+            require_reachable(brokers.by_url(self._broker))
+        if len(sources) > 1:
+            count_jobs(sources, options.column)
+        ids: dict[int, None] = {}
+        with ExitStack() as stack:
+            loader = None
+            for source in sources:
+                for found in open_inputs(source, options.column):
+                    if loader is None:
+                        database = self._open(create=True)
+                        loader = Loader(database, stack.enter_context(self._publisher()), on_step)
+                    job_id, is_new = loader.load(found, options)
+                    ids[job_id] = None
+                    if not is_new:
+                        done = self.status(job_id).state == "done"
+                        how = "is already done" if done else "goes on"
+                        log.warning("%s is job %d, which %s (--again makes a new job).",
+                                    found.name, job_id, how)  # fmt: skip
+        return list(ids)
+
+    def _publisher(self) -> Publisher:
+        identity = self.database.identity
+        return Publisher(brokers.locate(self._broker, identity), identity)
+
+    def _ticker(self, on_progress: OnProgress | None) -> Callable[[int], None]:
+        """Report on a job that is loading, but not more often than anyone can see."""
+        due: dict[int, float] = {}
+
+        def tick(job_id: int) -> None:
+            if on_progress and time.monotonic() >= due.get(job_id, 0):
+                on_progress(patiently(partial(self.status, job_id)))
+                due[job_id] = time.monotonic() + POLL_SECONDS
+
+        return tick

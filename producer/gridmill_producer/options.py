@@ -1,0 +1,40 @@
+"""The options of a job."""
+
+from dataclasses import dataclass
+
+from gridmill_models.settings import MAX_CHUNK_SIZE, PRIORITIES
+from gridmill_solver.errors import InputError
+from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS
+
+MAX_GUESSES = 2**62
+MAX_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class JobOptions:
+    """None stands for the default or, where a job is resumed, for what it had."""
+
+    name: str | None = None
+    solver: str = DEFAULT_SOLVER
+    chunk_size: int | None = None
+    max_guesses: int | None = None
+    priority: str | None = None
+    column: str | None = None
+    again: bool = False
+
+    def __post_init__(self) -> None:
+        if self.solver not in SOLVERS:
+            raise InputError(f"The solver must be {' or '.join(SOLVERS)}, not {self.solver!r}.")
+        if self.priority not in (None, *PRIORITIES):
+            raise InputError(f"The priority must be one of {', '.join(PRIORITIES)}.")
+        require_within("The chunk size", self.chunk_size, 1, MAX_CHUNK_SIZE)
+        require_within("The limit on guesses", self.max_guesses, 0, MAX_GUESSES)
+        if self.name is not None:
+            require_within("The length of a name", len(self.name), 1, MAX_NAME_LENGTH)
+            if self.name == "last" or self.name.isdecimal():
+                raise InputError(f"The name {self.name!r} would mean another job; choose another.")
+
+
+def require_within(what: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not (isinstance(value, int) and least <= value <= most):
+        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {value!r}.")

@@ -1,0 +1,86 @@
+"""A worker process that another Gridmill process started. `child.py` is the other end."""
+
+import gc
+import json
+import logging
+import os
+import signal
+import sys
+import threading
+from typing import Any, TextIO
+
+from gridmill_solver.errors import GridmillError, InputError, Stopped
+
+
+class _Parent(logging.Handler):
+    """The pipe to the parent, kept apart from standard output so that nothing else writes to it."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._pipe: TextIO = os.fdopen(os.dup(1), "w", buffering=1)
+        os.dup2(2, 1)
+
+    def tell(self, kind: str, text: str = "") -> None:
+        try:
+            self._pipe.write(json.dumps({"kind": kind, "text": text}) + "\n")
+        except BrokenPipeError:
+            return
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.tell("log", record.getMessage())
+
+
+def _obey(parent: _Parent) -> None:
+    gc.disable()  # Imports make many objects and no garbage.
+    from gridmill_models.database import Database
+    from gridmill_models.errors import patiently
+    from gridmill_models.ledger.claims import Claim
+    from gridmill_solver.arrays import Stop
+    from gridmill_worker.child import WorkerOptions
+    from gridmill_worker.service import Service
+    from gridmill_worker.task import Task
+
+    gc.freeze()
+    gc.enable()
+    if not (line := sys.stdin.readline()):
+        return
+    order: dict[str, Any] = json.loads(line)
+    options = WorkerOptions(**order["options"])
+    stopping = threading.Event()
+
+    def await_parent() -> None:
+        sys.stdin.read()
+        if "claim" in order:
+            os._exit(0)
+        stopping.set()
+
+    threading.Thread(target=await_parent, daemon=True).start()
+    if "claim" in order:
+        database = patiently(lambda: Database(options.database, client=order["client"]))
+        Task(database, Stop(), wait_for_room=options.wait_for_room).solve(Claim(**order["claim"]))
+    else:
+        signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+        service = Service(options, stopping)
+        patiently(lambda: service.serve(lambda *_: parent.tell("ready")), stopping.is_set)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    parent = _Parent()
+    logging.getLogger("gridmill").addHandler(parent)
+    status = 0
+    try:
+        _obey(parent)
+    except Stopped:
+        pass
+    except GridmillError as error:
+        parent.tell("refusal" if isinstance(error, InputError) else "error", str(error))
+        status = error.exit_status
+    except Exception:  # noqa: BLE001 - a fault of ours, shown in full
+        sys.excepthook(*sys.exc_info())
+        status = 1
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""Start a worker process and listen to it. `__main__.py` is the other end.
+
+The order goes in as one line of JSON, which keeps passwords out of the process list. The child
+stops when that pipe closes, so it cannot outlive its parent. Its reports come back as JSON lines.
+"""
+
+import json
+import logging
+import os
+import re
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from gridmill_solver.errors import GridmillError, InputError
+
+log = logging.getLogger("gridmill")
+
+STOP_SECONDS = 4
+MAX_CONCURRENCY = 1024
+
+
+@dataclass(frozen=True)
+class WorkerOptions:
+    database: str = field(repr=False)
+    broker: str | None = field(repr=False)
+    concurrency: int
+    burst: bool = False
+    wait_for_room: bool = False
+    """On a full disk, wait. Right for a service, and wrong for a command that should end."""
+    events: bool = False
+    nonce: str = field(default_factory=lambda: secrets.token_hex(3))
+
+
+def worker_name(pid: int, nonce: str) -> str:
+    """Short and plain enough for Postgres to keep it whole as `application_name`."""
+    host = re.sub(r"[^A-Za-z0-9.-]", "-", socket.gethostname())[:40]
+    return f"{host}:{pid}:{nonce}"
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Child:
+    """It loads the solver at once, and so can be started before its order is known."""
+
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "gridmill_worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self.pid = self._process.pid
+        self.was_ready = False
+        self._error: GridmillError | None = None
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def order(self, options: WorkerOptions, **alone: object) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # It has died, as `has_ended` will tell.
+            self._process.stdin.write(json.dumps({"options": asdict(options), **alone}).encode())
+            self._process.stdin.write(b"\n")
+            self._process.stdin.flush()
+
+    def has_ended(self, timeout: float) -> bool:
+        self._listener.join(timeout)
+        return not self._listener.is_alive()
+
+    def death(self) -> str | None:
+        """How it ended, unless it finished or was told to stop. Raises what it reported."""
+        if self._error:
+            raise self._error
+        status = self._process.wait()
+        if status in (0, -signal.SIGINT, -signal.SIGTERM):
+            return None
+        return f"died of signal {-status}" if status < 0 else f"ended with status {status}"
+
+    def stop(self) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
+        try:
+            self.has_ended(STOP_SECONDS if self.was_ready else 0)
+        finally:
+            self._process.kill()
+            self._process.wait()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as reports:
+            for line in reports:
+                with suppress(ValueError):  # The last line of a child that was killed.
+                    self._hear(**json.loads(line))
+        self._process.wait()
+
+    def _hear(self, kind: str, text: str) -> None:
+        if kind == "ready":
+            self.was_ready = True
+        elif kind == "log":
+            log.warning("%s", text)
+        else:
+            self._error = (InputError if kind == "refusal" else GridmillError)(text)

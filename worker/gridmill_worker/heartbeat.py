@@ -1,0 +1,67 @@
+"""Keep a worker's lease alive, and its claims in step with the ledger's."""
+
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from gridmill_models.database import Database
+from gridmill_models.ledger import claims, recovery
+from gridmill_models.settings import RENEWALS_A_LEASE, lease_seconds
+from gridmill_solver.arrays import Stop
+
+
+@dataclass
+class Hold:
+    """A thread's turn at a chunk, from just before the claim."""
+
+    token: str = field(default_factory=lambda: secrets.token_hex(16))
+    stop: Stop = field(default_factory=Stop)
+    claimed: bool = False
+
+
+class Heartbeat:
+    def __init__(self, database: Database, name: str, about: Mapping[str, object]) -> None:
+        self._database = database
+        self._name = name
+        self._about = about
+        self._holds: dict[str, Hold] = {}
+        self._lease = lease_seconds()
+        self._last_beat: float | None = None
+        self._steady_from = 0.0
+        self.interval = self._lease / RENEWALS_A_LEASE
+        self.trouble: str | None = None
+
+    @contextmanager
+    def hold(self) -> Iterator[Hold]:
+        hold = Hold()
+        self._holds[hold.token] = hold
+        try:
+            yield hold
+        finally:
+            del self._holds[hold.token]
+
+    def holds(self) -> list[Hold]:
+        return list(self._holds.values())
+
+    def beat(self) -> None:
+        claimed = [hold for hold in self.holds() if hold.claimed]
+        with self._database.write() as connection:
+            recovery.renew_worker(connection, self._name, self._about, self.trouble)
+            in_ledger = recovery.claims_of(connection, self._name)
+            for token, chunk_id in in_ledger.items():
+                if token not in self._holds:  # Its thread left it unfinished.
+                    claims.release(connection, chunk_id, token)
+        for hold in claimed:
+            if hold.token not in in_ledger:  # Cancelled, or given to another worker.
+                hold.stop.set()
+        now = time.monotonic()
+        if self._last_beat is not None and now - self._last_beat > self._lease / 2:
+            self._steady_from = now + self._lease / 2
+        self._last_beat = now
+
+    def is_steady(self) -> bool:
+        """False during and just after an outage, when others' leases ran out through no fault."""
+        now = time.monotonic()
+        return self._steady_from <= now < (self._last_beat or 0) + self._lease / 2

@@ -1,0 +1,44 @@
+"""Join the broker of a database's workers."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from gridmill_models.database import Database
+from gridmill_models.progress import live_workers
+from gridmill_models.settings import BROKER_VARIABLE
+from gridmill_solver.errors import InputError
+from gridmill_worker import embedded
+from gridmill_worker.broker import locate
+from gridmill_worker.queue import TURN_SECONDS, TaskQueue, require_reachable
+
+
+@contextmanager
+def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
+    """The queue, with the embedded server kept up if that is the broker."""
+    broker = locate(setting, database.identity)
+    if not broker.folder:
+        require_reachable(broker)
+    with (
+        embedded.serving(broker.folder) if broker.folder else nullcontext(),
+        TaskQueue(broker, database.identity) as queue,
+    ):
+        _require_same_broker(database, queue)
+        yield queue
+
+
+def _require_same_broker(database: Database, queue: TaskQueue) -> None:
+    """One Redis has many names, so under another name look for the live workers' mark in it."""
+    deadline = time.monotonic() + TURN_SECONDS + 1
+    while True:
+        workers = database.ask(live_workers)
+        if not workers or any(worker.broker == queue.broker.name for worker in workers):
+            return
+        if queue.sweeper() in {worker.name for worker in workers}:
+            return
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"The live workers of {database.name} use the broker {workers[0].broker}, not "
+                f"{queue.broker.name}; give them all the same --broker or {BROKER_VARIABLE}."
+            )
+        time.sleep(0.1)

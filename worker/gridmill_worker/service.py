@@ -1,0 +1,163 @@
+"""A worker process: the Celery consumer, the heartbeat and the sweep, each in a thread."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import asdict
+
+from gridmill_models.database import Database
+from gridmill_models.errors import RETRY_SECONDS, DiskFull, Outage, patiently, warn_of
+from gridmill_models.ledger import recovery
+from gridmill_models.ledger.claims import Claim
+from gridmill_solver.arrays import Stop
+from gridmill_solver.errors import GridmillError, Stopped
+from gridmill_worker import sweep
+from gridmill_worker.app import make_app
+from gridmill_worker.child import Child, WorkerOptions, worker_name
+from gridmill_worker.consumer import Consumer
+from gridmill_worker.heartbeat import Heartbeat
+from gridmill_worker.joining import joined
+from gridmill_worker.task import Task
+
+log = logging.getLogger("gridmill")
+
+MAX_ALONE = 2
+"""How many chunks may each run in a process of their own at once; each loads the solver anew."""
+STOP_SECONDS = 3
+_POLL_SECONDS = 0.05
+
+
+class Service:
+    """Threads may be stuck on a frozen server when `serve` returns, so end the process then."""
+
+    def __init__(self, options: WorkerOptions, stopping: threading.Event) -> None:
+        self._options = options
+        self._stopping = stopping
+        self._name = worker_name(os.getpid(), options.nonce)
+        self._alone = threading.BoundedSemaphore(MAX_ALONE)
+        self._troubles: dict[str, str] = {}
+        self._fatal: BaseException | None = None
+
+    def serve(self, on_ready: Callable[[str, str], None]) -> None:
+        """Work until `stopping` is set. `on_ready` gets the names of the database and broker."""
+        options = self._options
+        with ExitStack() as stack:
+            self._database = stack.enter_context(
+                Database(options.database, create=not options.burst, client=self._name)
+            )
+            self._queue = stack.enter_context(joined(self._database, options.broker))
+            broker = self._queue.broker
+            about = {
+                "host": socket.gethostname(),
+                "pid": os.getpid(),
+                "concurrency": options.concurrency,
+                "broker": broker.name,
+            }
+            self._heartbeat = Heartbeat(self._database, self._name, about)
+            app = make_app(broker, self._database.identity)
+            consumer = Consumer(
+                app, self._name, options.concurrency, self._run_task, events=options.events
+            )
+            sweeper = sweep.Sweeper(
+                self._database, self._queue, self._name, self._heartbeat.is_steady
+            )
+            patiently(self._heartbeat.beat, self._stopping.is_set)
+            on_ready(self._database.name, broker.name)
+            duties = [
+                self._repeat(self._heartbeat.beat, self._heartbeat.interval),
+                self._repeat(sweeper.sweep, sweep.INTERVAL_SECONDS),
+            ]
+            self._repeat(consumer.run, 0)
+            self._repeat(lambda: consumer.free_leaked_slots(idle=not self._heartbeat.holds()), 1)
+            if options.burst:
+                self._repeat(self._stop_if_idle, _POLL_SECONDS * 2)
+            try:
+                self._stopping.wait()
+            finally:
+                self._stopping.set()
+                consumer.stop()
+                _in_thread(lambda: self._retire(duties)).join(STOP_SECONDS)
+        if self._fatal:
+            raise self._fatal
+
+    def _repeat(self, duty: Callable[[], None], interval: float) -> threading.Thread:
+        def loop() -> None:
+            while not self._stopping.is_set():
+                pause = interval
+                try:
+                    duty()
+                    self._troubles.pop(duty.__name__, None)
+                except Outage as outage:
+                    if isinstance(outage, DiskFull) and not self._options.wait_for_room:
+                        return self._give_up(outage)
+                    warn_of(outage)
+                    self._troubles[duty.__name__] = str(outage)
+                    pause = RETRY_SECONDS
+                except Exception as error:  # noqa: BLE001 - raised again by `serve`
+                    return self._give_up(error)
+                self._heartbeat.trouble = self._troubles.get("sweep")
+                self._stopping.wait(pause)
+            return None
+
+        return _in_thread(loop)
+
+    def _give_up(self, error: BaseException) -> None:
+        if not self._stopping.is_set():
+            self._fatal = error
+            self._stopping.set()
+
+    def _stop_if_idle(self) -> None:
+        with self._database.read() as connection:
+            # After an outage, a live loader's lease has run out until it can renew it.
+            if not recovery.work_is_left(connection) and self._heartbeat.is_steady():
+                self._stopping.set()
+
+    def _run_task(self, chunk_id: int) -> None:
+        with self._heartbeat.hold() as hold:
+            if self._stopping.is_set():
+                return
+            task = Task(self._database, hold.stop, wait_for_room=self._options.wait_for_room)
+            try:
+                if claim := task.claim(chunk_id, self._name, hold.token):
+                    hold.claimed = True
+                    if not claim.alone:
+                        task.solve(claim)
+                    elif death := self._solve_alone(claim, hold.stop):
+                        task.fail(claim, f"the process in which it ran alone {death}")
+            except Stopped:
+                pass  # The heartbeat or `_retire` hands the chunk back.
+            except Exception as error:  # noqa: BLE001 - raised again by `serve`
+                self._give_up(error)
+
+    def _solve_alone(self, claim: Claim, stop: Stop) -> str | None:
+        """In a child process, so that a chunk that kills it takes no other chunk along."""
+        with self._alone, Child() as child:
+            child.order(self._options, claim=asdict(claim), client=self._name)
+            while not child.has_ended(_POLL_SECONDS):
+                if stop.is_set():
+                    raise Stopped("The chunk was stopped.")
+            return child.death()
+
+    def _retire(self, duties: list[threading.Thread]) -> None:
+        """Let writes that are under way finish, and hand back every other chunk."""
+        deadline = time.monotonic() + STOP_SECONDS / 2
+        while time.monotonic() < deadline:
+            for hold in (holds := self._heartbeat.holds()):
+                hold.stop.set()
+            if not holds and not any(duty.is_alive() for duty in duties):
+                break
+            time.sleep(0.002)
+        with suppress(GridmillError), self._database.write() as connection:
+            recovery.retire_worker(connection, self._name)
+        with suppress(GridmillError):
+            self._queue.end_turn(self._name)
+
+
+def _in_thread(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,74 @@
+"""The local worker of `run`, started again whenever it dies."""
+
+import logging
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self
+
+from gridmill_solver.errors import GridmillError
+from gridmill_worker.child import Child, WorkerOptions, worker_name
+
+if TYPE_CHECKING:
+    from gridmill_models.database import Database
+
+log = logging.getLogger("gridmill")
+
+MAX_FAILED_STARTS = 5
+
+
+class Supervisor:
+    """The process starts with this object, so that it loads while the input is opened."""
+
+    def __init__(self) -> None:
+        self._child = Child()
+        self._leaving = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._error: Exception | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._leaving.set()
+        if self._thread:
+            self._thread.join(1)
+        self._child.stop()
+
+    def begin(self, database: "Database", broker: str | None, concurrency: int) -> None:
+        def supervise() -> None:
+            try:
+                self._supervise(database, broker, concurrency)
+            except Exception as error:  # noqa: BLE001 - raised again by `check`
+                self._error = error
+
+        if self._thread is None:
+            self._thread = threading.Thread(target=supervise, daemon=True)
+            self._thread.start()
+
+    def check(self) -> None:
+        """Raise what keeps the worker from working, if anything does."""
+        if self._error:
+            raise self._error
+
+    def _supervise(self, database: "Database", broker: str | None, concurrency: int) -> None:
+        from gridmill_models.errors import Outage
+        from gridmill_models.ledger.recovery import bury_worker
+
+        failed_starts = 0
+        while True:
+            options = WorkerOptions(database.setting, broker, concurrency)
+            self._child.order(options)
+            while not self._child.has_ended(0.01):
+                if self._leaving.is_set():
+                    return
+            death = self._child.death() or "stopped"
+            failed_starts = 0 if self._child.was_ready else failed_starts + 1
+            if failed_starts == MAX_FAILED_STARTS:
+                raise GridmillError(f"The worker {death} at start; `gridmill worker` shows why.")
+            with suppress(Outage), database.write() as connection:
+                bury_worker(connection, worker_name(self._child.pid, options.nonce))
+            if self._leaving.wait(0.1):  # A signal to the whole group reaches the child first.
+                return
+            log.warning("The worker %s; starting another.", death)
+            self._child.stop()
+            self._child = Child()
