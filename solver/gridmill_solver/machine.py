@@ -1,6 +1,7 @@
 """The CPU that the kernels are compiled for."""
 
 import os
+import platform
 
 from llvmlite import binding as llvm
 from numba.core import config
@@ -9,6 +10,7 @@ from numba.core.codegen import get_host_cpu_features
 from gridmill_solver.errors import InputError
 
 WIDTHS = (128, 256, 512)
+IS_ARM = platform.machine() in ("aarch64", "arm64")
 
 CPU_NAME: str = llvm.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
 CPU_FEATURES: str = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES

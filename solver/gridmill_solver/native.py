@@ -55,16 +55,6 @@ def lowest_bit(bits: int) -> int:
     raise NotImplementedError
 
 
-def _highest_bit(builder: Any, bits: Any) -> Any:
-    return builder.sub(I64(63), builder.ctlz(bits, cgutils.false_bit))
-
-
-@instruction(types.int64, _highest_bit)
-def highest_bit(bits: int) -> int:
-    """The position of the highest bit that is set, or -1."""
-    raise NotImplementedError
-
-
 @instruction(types.int64, lambda builder, bits: builder.ctpop(bits))
 def count_bits(bits: int) -> int:
     raise NotImplementedError

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from gridmill_solver import backtrack, check, scalar
 from gridmill_solver.arrays import Grids, Solved, Stop
 from gridmill_solver.errors import InputError, Stopped
-from gridmill_solver.lanes import search
-from gridmill_solver.lanes.state import State
 from gridmill_solver.grids import require_grids
 from gridmill_solver.jit import announcing, read_only
+from gridmill_solver.lanes import search
+from gridmill_solver.lanes.state import State
 from gridmill_solver.tally import STRAGGLER, Tally, new_tally
 from gridmill_solver.terms import CELLS, DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS, Status
 

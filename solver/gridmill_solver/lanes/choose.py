@@ -4,22 +4,21 @@ The best spot has two candidates, or failing that three. Among those it has the 
 its row, column and box, because that is where a guess has the most consequences.
 """
 
-from typing import Any
-
 from gridmill_solver.jit import inline, routine
+from gridmill_solver.lanes.guess import pack
 from gridmill_solver.lanes.state import (
     BOXES,
     DIGITS,
     LINES,
+    SPOTS,
     State,
     band_mates,
     by_column,
     by_row,
     stack_mates,
 )
-from gridmill_solver.native import highest_bit, lowest_bit
 from gridmill_solver.vector.lanes import any_lane
-from gridmill_solver.vector.logic import add, any_of, count, equals, greater
+from gridmill_solver.vector.logic import add, any_of, count, equals, first_only, greater, last_only
 from gridmill_solver.vector.planes import Plane, Planes, circuit, select, zeros
 
 SCORE_BITS = 7
@@ -43,62 +42,85 @@ def _count_triads(spots: Planes) -> tuple[Planes, Planes]:
 
 
 @inline
-def _choose_spot(state: State) -> Plane:
+def _rank_spots(state: State) -> Plane:
     """Mark each spot that beats all before it. Returns the lanes whose best has two candidates."""
-    for box in range(BOXES):
-        state.open_in_row[box], state.open_in_column[box] = _count_triads(~state.filled[box])
-    best = zeros(state.busy, SCORE_BITS)
     in_row, in_column = state.open_in_row, state.open_in_column
+    for box in range(BOXES):
+        in_row[box], in_column[box] = _count_triads(~state.filled[box])
+    best = zeros(state.busy, SCORE_BITS)
     for box in range(BOXES):
         beside, further_beside = band_mates(box)
         below, further_below = stack_mates(box)
         in_box = add(add(in_row[box, 0], in_row[box, 1], 3), in_row[box, 2], 4)
+        for line in range(LINES):
+            along_column = add(in_column[below, line], in_column[further_below, line], 3)
+            state.open_along_column[line] = along_column
         for row in range(LINES):
             along_row = add(in_row[beside, row], in_row[further_beside, row], 3)
             in_box_or_row = add(in_box, along_row, 4)
             for column in range(LINES):
-                along_column = add(in_column[below, column], in_column[further_below, column], 3)
                 spot = LINES * row + column
-                score = _score(state.allowed[box, :, spot], add(in_box_or_row, along_column, 5))
+                open_peers = add(in_box_or_row, state.open_along_column[column], 5)
+                score = _score(state.allowed[box, :, spot], open_peers)
                 leads = greater(score, best) & ~state.filled[box, spot]
                 best = select(leads, score, best)
                 state.leading_spot[box, spot] = leads
-        state.leading_box[box] = any_of(state.leading_spot[box])
+        state.chosen_box[box] = any_of(state.leading_spot[box])
     return best[SCORE_BITS - 1]
 
 
 @inline
-def _choose_digit(state: State, lanes: Plane) -> Plane:
-    """Mark instead the emptiest box in which a digit has two spots. Returns where there is one.
+def _choose_spot(state: State) -> Plane:
+    """Choose among the digits of the best spot. Returns the lanes in which there are just two."""
+    two_way = _rank_spots(state)
+    state.chosen_box[:] = last_only(state.chosen_box[:])
+    spots = zeros(two_way, SPOTS)
+    for box in range(BOXES):
+        spots = select(state.chosen_box[box], state.leading_spot[box], spots)
+    state.chosen_spot[:] = last_only(spots)
+    digits = zeros(two_way, DIGITS)
+    for box in range(BOXES):
+        for spot in range(SPOTS):
+            here = state.chosen_box[box] & state.chosen_spot[spot]
+            digits = select(here, state.allowed[box, :, spot], digits)
+    state.choice[:] = pack(state.chosen_box[:], digits, state.chosen_spot[:])
+    return two_way
+
+
+@inline
+def _choose_digit(state: State, lanes: Plane) -> None:
+    """Choose instead between a digit's two spots, in the emptiest box that has such a digit.
 
     A sparse puzzle often has no spot with two candidates. A wider guess there can bury a
     contradiction under thousands of harmless choices, where this one goes straight to it.
     """
     most_open = zeros(lanes, 4)
     for box in range(BOXES):
-        open_spots = ~state.filled[box]
+        filled = state.filled[box]
         for digit in range(DIGITS):
-            state.two_spots[box, digit] = equals(count(state.allowed[box, digit] & open_spots), 2)
-        how_open = count(open_spots)
+            state.two_spots[box, digit] = equals(count(state.allowed[box, digit] & ~filled), 2)
+        how_open = count(~filled)
         leads = lanes & any_of(state.two_spots[box]) & greater(how_open, most_open)
         most_open = select(leads, how_open, most_open)
-        # Once a lane has such a box, the later marks of `_choose_spot` no longer count.
-        state.leading_box[box] = select(any_of(most_open), leads, state.leading_box[box])
-    return any_of(most_open)
+        state.chosen_box[box] = leads
+    state.chosen_box[:] = last_only(state.chosen_box[:])
+    digits = zeros(lanes, DIGITS)
+    for box in range(BOXES):
+        digits = select(state.chosen_box[box], state.two_spots[box], digits)
+    state.chosen_digit[:] = first_only(digits)
+    spots = zeros(lanes, SPOTS)
+    for box in range(BOXES):
+        for digit in range(DIGITS):
+            here = state.chosen_box[box] & state.chosen_digit[digit]
+            spots = select(here, state.allowed[box, digit], spots)
+        spots &= ~(state.filled[box] & state.chosen_box[box])
+    choice = pack(state.chosen_box[:], state.chosen_digit[:], spots)
+    state.choice[:] = select(any_of(most_open), choice, state.choice[:])
 
 
 @routine
 def choose(state: State, stuck: Plane) -> None:
+    """Set `state.choice`."""
     lacking = stuck & state.sparse & ~_choose_spot(state)
-    state.guess_a_digit = _choose_digit(state, lacking) if any_lane(lacking) else lacking
-
-
-@inline
-def read_choice(lane: Any) -> tuple[int, int, int]:
-    """One lane's box, and its digits and spots as sets of bits, of which one has a single bit."""
-    box = highest_bit(lane.leading_box[:])
-    if lane.guess_a_digit:
-        digit = lowest_bit(lane.two_spots[box])
-        return box, 1 << digit, lane.allowed[box, digit] & ~lane.filled[box]
-    spot = highest_bit(lane.leading_spot[box])
-    return box, lane.allowed[box, :, spot], 1 << spot
+    if any_lane(lacking):
+        _choose_digit(state, lacking)

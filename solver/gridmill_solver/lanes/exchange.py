@@ -16,7 +16,6 @@ from gridmill_solver.lanes.state import (
     BOXES,
     DIGITS,
     LINES,
-    SPOTS,
     State,
     band_mates,
     stack_mates,
@@ -25,9 +24,18 @@ from gridmill_solver.lanes.state import (
 from gridmill_solver.native import read_word, write_word
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import lanes_in
-from gridmill_solver.vector.logic import any_of, below, count, equals, several, transpose_eight
+from gridmill_solver.vector.logic import (
+    add,
+    any_of,
+    below,
+    count,
+    number_of,
+    one_of_nine,
+    several,
+    transpose_eight,
+)
 from gridmill_solver.vector.memory import in_lane, words_of
-from gridmill_solver.vector.planes import Plane, Planes, circuit, select
+from gridmill_solver.vector.planes import Plane, select, zeros
 
 BLOCKS = 5
 LAST_CELL = CELLS - 1
@@ -66,32 +74,13 @@ def _transpose(state: State) -> None:
             state.dock[block, byte] = transpose_eight(state.dock[block, byte], 1)
 
 
-@circuit
-def _one_of_nine(value: Planes) -> Planes:
-    """From a cell's value, which is at most 9, to one plane for each digit."""
-    ones, _twos, _fours, eights = value
-    low = Planes(value[:3])
-    return Planes(
-        (equals(value, 1), *(equals(low, n) for n in range(2, 8)), eights & ~ones, eights & ones)
-    )
-
-
-@circuit
-def _value(digits: Planes) -> Planes:
-    """From one plane for each digit to a cell's value."""
-    return Planes(
-        any_of(Planes(plane for value, plane in enumerate(digits, 1) if value >> place & 1))
-        for place in range(4)
-    )
-
-
 @routine
 def send_solutions(state: State, lanes: Plane, solutions: Grids) -> None:
     for box in range(BOXES):
         for row in range(LINES):
             for column in range(LINES):
                 here = state.solution_rows[box, :, row] & state.solution_columns[box, :, column]
-                state.dock[_berth(_cell(box, row, column))] = _value(here)
+                state.dock[_berth(_cell(box, row, column))] = number_of(here)
     _transpose(state)
     words = words_of(state.dock)
     for lane in lanes_in(lanes):
@@ -120,7 +109,6 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
             )
         in_lane(state, lane).dock[_berth(LAST_CELL)] = puzzles[index, LAST_CELL]
         state.puzzle[lane], state.first_round[lane] = index, state.round
-        state.guesses[lane] = state.levels[lane] = 0
         state.next_puzzle = index + 1
     _transpose(state)
     return state.arriving
@@ -133,7 +121,7 @@ def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
     for row in range(LINES):
         for column in range(LINES):
             spot, value = LINES * row + column, state.dock[_berth(_cell(box, row, column))]
-            given[box, :, spot] = _one_of_nine(value)
+            given[box, :, spot] = one_of_nine(value)
             state.filled[box, spot] = select(arriving, any_of(value), state.filled[box, spot])
             state.dated[box, spot] &= ~arriving
     twice = arriving & ~arriving
@@ -165,12 +153,14 @@ def _lines_clash(state: State, box: int) -> Plane:
 def receive_puzzles(state: State, puzzles: Grids) -> Plane:
     """Start the idle lanes on the next puzzles. Returns the lanes whose givens clash."""
     arriving = _dock_puzzles(state, ~state.busy, puzzles)
-    clash = arriving & ~arriving
+    clash, givens = arriving & ~arriving, zeros(arriving, 7)
     for box in range(BOXES):
         clash |= _enter_givens(state, box, arriving)
+        givens = add(givens, count(state.filled[box]), 7)
     for box in range(BOXES):
         clash |= _lines_clash(state, box)
     state.depth[:] &= ~arriving
-    state.sparse = select(arriving, below(count(state.filled[:]), SPARSE_BELOW), state.sparse)
+    state.guesses[:] &= ~arriving
+    state.sparse = select(arriving, below(givens, SPARSE_BELOW), state.sparse)
     state.busy |= arriving
     return clash & arriving

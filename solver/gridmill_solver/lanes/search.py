@@ -10,19 +10,18 @@ between rounds, and no lane reads another's bits, so a puzzle takes the same ste
 any company and at any width.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
 from gridmill_solver.jit import inline, kernel, routine
-from gridmill_solver.lanes.choose import choose, read_choice
+from gridmill_solver.lanes.choose import choose
 from gridmill_solver.lanes.exchange import receive_puzzles, send_solutions
-from gridmill_solver.lanes.state import BOXES, DIGITS, LINES, MAX_DEPTH, State, view_state
+from gridmill_solver.lanes.guess import try_next_option
+from gridmill_solver.lanes.state import BOXES, DIGITS, State, view_state
 from gridmill_solver.lanes.sweep import sweep
 from gridmill_solver.lanes.undo import undo
-from gridmill_solver.native import end_of_turn, lowest_bit, must_pause
+from gridmill_solver.native import end_of_turn, must_pause
 from gridmill_solver.tally import STRAGGLER, Tally
 from gridmill_solver.terms import Status
 from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in
@@ -37,22 +36,12 @@ EXCHANGE_COST = LANES // 2
 ROUNDS_BETWEEN_POLLS = 64
 
 
-@inline
-def _pack(box: int, digits: int, spots: int) -> int:
-    return box << 32 | digits << 16 | spots
-
-
-@inline
-def _unpack(options: int) -> tuple[int, int, int]:
-    return options >> 32, options >> 16 & 0xFFFF, options & 0xFFFF
-
-
 @routine
 def _finish(state: State, lanes: Plane, status: int, tally: Tally) -> None:
     for lane in lanes_in(lanes):
         index = state.puzzle[lane]
         tally.status[index] = status
-        tally.guesses[index] = state.guesses[lane]
+        tally.guesses[index] = in_lane(state, lane).guesses[:]
         tally.effort[index] = state.round - state.first_round[lane]
     state.busy &= ~lanes
 
@@ -65,44 +54,6 @@ def _keep_solutions(state: State, lanes: Plane) -> None:
             rows[box, digit] = select(lanes, state.rows[box, digit], rows[box, digit])
             columns[box, digit] = select(lanes, state.columns[box, digit], columns[box, digit])
     state.has_solution |= lanes
-
-
-@inline
-def _place(lane: Any, box: int, digit: int, spot: int) -> None:
-    row = (0, 0, 0, 1, 1, 1, 2, 2, 2)[spot]
-    lane.rows[box, digit] = 1 << row
-    lane.columns[box, digit] = 1 << (spot - LINES * row)
-    lane.unplaced[box, digit] = 0
-    lane.filled[box, spot] = 1
-
-
-@inline
-def _try_option(state: State, lane: int, depth: int, options: int, limit: int) -> None:
-    """Place the first of the options. The last needs no way back, and is not counted as a guess."""
-    box, digits, spots = _unpack(options)
-    bits = in_lane(state, lane)
-    _place(bits, box, lowest_bit(digits), lowest_bit(spots))
-    other_digits, other_spots = digits & (digits - 1), spots & (spots - 1)
-    guessed = other_digits | other_spots != 0
-    if guessed & ((state.guesses[lane] == limit) | (depth == MAX_DEPTH)):
-        bits.over_budget = 1
-        return
-    state.options[lane, depth] = _pack(box, other_digits or digits, other_spots or spots)
-    state.guesses[lane] += guessed
-    state.levels[lane] = bits.depth[:] = depth + guessed
-
-
-@routine
-def _branch(state: State, stuck: Plane, retreating: Plane, limit: int) -> None:
-    if any_lane(stuck):
-        choose(state, stuck)
-    undo(state, retreating)
-    for lane in lanes_in(stuck):
-        box, digits, spots = read_choice(in_lane(state, lane))
-        _try_option(state, lane, state.levels[lane], _pack(box, digits, spots), limit)
-    for lane in lanes_in(retreating):
-        depth = state.levels[lane] - 1
-        _try_option(state, lane, depth, state.options[lane, depth], limit)
 
 
 @inline
@@ -124,10 +75,12 @@ def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
     _finish(state, solved_again, Status.multiple.value, tally)
     _finish(state, exhausted & state.has_solution, Status.unique.value, tally)
     _finish(state, exhausted & ~state.has_solution, Status.unsolvable.value, tally)
+    if any_lane(stuck):
+        choose(state, stuck)
     if any_lane(stuck | retreating):
-        _branch(state, stuck, retreating, min(max_guesses, STRAGGLER_GUESSES))
-        _finish(state, state.over_budget, STRAGGLER, tally)
-        state.over_budget &= state.busy
+        undo(state, retreating)
+        limit = min(max_guesses, STRAGGLER_GUESSES)
+        _finish(state, try_next_option(state, stuck, retreating, limit), STRAGGLER, tally)
 
 
 @inline

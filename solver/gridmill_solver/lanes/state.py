@@ -14,6 +14,8 @@ may still lie. A placed digit has one row and one column left, and they cross at
               unplaced                        placed
 """
 
+import numpy as np
+
 from gridmill_solver.jit import inline
 from gridmill_solver.vector.logic import any_of
 from gridmill_solver.vector.memory import Integers, Layout, Table, integers, planes
@@ -22,7 +24,8 @@ from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
 BOXES = DIGITS = SPOTS = 9
 LINES = 3
 DEPTH_BITS = 6
-MAX_DEPTH = 2**DEPTH_BITS - 1
+GUESS_BITS = 11
+GUESS_PLANES = DIGITS + SPOTS + 4
 
 
 class State(Layout):
@@ -33,27 +36,29 @@ class State(Layout):
     filled: Table = planes(BOXES, SPOTS)
     allowed: Table = planes(BOXES, DIGITS, SPOTS)
     """Where the last sweep found room for each unplaced digit. Filled spots are not left out."""
+    not_single: Table = planes(SPOTS)
+    """The spots of the box being swept that are filled, or have several candidates."""
 
     # The way back.
     depth: Table = planes(DEPTH_BITS)
     """How many guesses have an option left to try."""
-    levels: Integers = integers(LANES)
-    """The same number, for the code that handles one lane at a time."""
+    at_depth: Table = planes(2**DEPTH_BITS)
+    stack: Table = planes(2**DEPTH_BITS, GUESS_PLANES)
     filled_at: Table = planes(BOXES, SPOTS, DEPTH_BITS)
     """The depth at which each spot was filled..."""
     dated: Table = planes(BOXES, SPOTS)
     """...and whether that has been written down yet."""
-    options: Integers = integers(LANES, MAX_DEPTH + 1)
-    """What each of those guesses has left to try."""
 
-    # Where to guess: of the boxes, and of that box's spots, the last that is marked.
-    leading_box: Table = planes(BOXES)
+    # The next guess, and notes made in choosing it.
+    choice: Table = planes(GUESS_PLANES)
+    chosen_box: Table = planes(BOXES)
+    chosen_spot: Table = planes(SPOTS)
+    chosen_digit: Table = planes(DIGITS)
     leading_spot: Table = planes(BOXES, SPOTS)
-    guess_a_digit: Plane = planes()
-    """The guess is between two spots for a digit, not between digits for a spot."""
     two_spots: Table = planes(BOXES, DIGITS)
     open_in_row: Table = planes(BOXES, LINES, 2)
     open_in_column: Table = planes(BOXES, LINES, 2)
+    open_along_column: Table = planes(LINES, 3)
 
     # The first solution.
     has_solution: Plane = planes()
@@ -63,13 +68,12 @@ class State(Layout):
     # Whose puzzle is where.
     busy: Plane = planes()
     arriving: Plane = planes()
-    over_budget: Plane = planes()
+    guesses: Table = planes(GUESS_BITS)
     sparse: Plane = planes()
     dock: Table = planes(6, 8, 2, 4)
     """Grids on their way in or out, laid out as exchange.py describes."""
     puzzle: Integers = integers(LANES)
     first_round: Integers = integers(LANES)
-    guesses: Integers = integers(LANES)
     next_puzzle: int = integers()
     round: int = integers()
     idle_rounds: int = integers()
@@ -78,15 +82,19 @@ class State(Layout):
 
 view_state = State.viewer()
 
+_BESIDE = np.array([1, 2, 0, 4, 5, 3, 7, 8, 6])
+_BELOW = np.array([3, 4, 5, 6, 7, 8, 0, 1, 2])
+
 
 @inline
 def band_mates(box: int) -> tuple[int, int]:
-    return (1, 2, 0, 4, 5, 3, 7, 8, 6)[box], (2, 0, 1, 5, 3, 4, 8, 6, 7)[box]
+    """The two other boxes of the band: the next to the right, going round, and the one after."""
+    return _BESIDE[box], _BESIDE[_BESIDE[box]]
 
 
 @inline
 def stack_mates(box: int) -> tuple[int, int]:
-    return (3, 4, 5, 6, 7, 8, 0, 1, 2)[box], (6, 7, 8, 0, 1, 2, 3, 4, 5)[box]
+    return _BELOW[box], _BELOW[_BELOW[box]]
 
 
 @circuit

@@ -57,8 +57,8 @@ def starved(not_single: Planes, filled: Planes) -> Plane:
 
 
 @inline
-def _find_candidates(state: State, box: int) -> Planes:
-    """Record where each digit is allowed. Returns the spots that are filled or have a choice."""
+def _find_candidates(state: State, box: int) -> None:
+    """Record where each digit is allowed, and which spots that leaves a choice."""
     beside, further_beside = band_mates(box)
     below, further_below = stack_mates(box)
     once = twice = state.filled[box]
@@ -68,7 +68,7 @@ def _find_candidates(state: State, box: int) -> Planes:
         allowed = crossings(rows & state.unplaced[box, digit], columns)
         state.allowed[box, digit] = allowed
         once, twice = once | allowed, select(allowed, once, twice)
-    return twice  # type: ignore[no-any-return]
+    state.not_single[:] = twice
 
 
 @routine
@@ -76,11 +76,11 @@ def sweep(state: State) -> tuple[Plane, Plane]:
     """Returns the lanes that met a dead end, and those in which a digit was placed."""
     dead = moved = state.busy & ~state.busy
     for box in range(BOXES):
-        not_single = _find_candidates(state, box)
+        _find_candidates(state, box)
         filled = state.filled[box]
         for digit in range(DIGITS):
             unplaced = state.unplaced[box, digit]
-            spots = naked_single(state.allowed[box, digit], not_single, filled)
+            spots = naked_single(state.allowed[box, digit], state.not_single[:], filled)
             rows, columns = triads(spots)
             placed = hidden_single(rows, columns)
             filled ^= spots & placed
@@ -90,5 +90,5 @@ def sweep(state: State) -> tuple[Plane, Plane]:
             moved |= unplaced & placed
             dead |= unplaced & ~any_of(rows)
         state.filled[box] = filled
-        dead |= starved(not_single, filled)
+        dead |= starved(state.not_single[:], filled)
     return dead, moved

@@ -9,7 +9,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
 from gridmill_solver.native import I64, instruction
-from gridmill_solver.vector.planes import LANES, REGISTER, WORDS, Plane
+from gridmill_solver.vector.planes import LANES, PLANE, REGISTER, WORDS, Plane
 
 _WHOLE = ir.IntType(LANES)
 
@@ -29,6 +29,18 @@ def _count(builder: Any, plane: Any) -> Any:
 
 @instruction(types.int64, _count)
 def count_lanes(plane: Plane) -> int:
+    raise NotImplementedError
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    bits = (builder.trunc(builder.lshr(number, I64(place)), ir.IntType(1)) for place in range(16))
+    full, empty = REGISTER([-1] * WORDS), REGISTER(None)
+    return cgutils.pack_array(builder, [builder.select(bit, full, empty) for bit in bits])
+
+
+@instruction(types.UniTuple(PLANE, 16), _spread)
+def spread(number: int) -> Any:
+    """The same 16-bit number in every lane."""
     raise NotImplementedError
 
 

@@ -19,14 +19,16 @@ def all_of(planes: Planes) -> Plane:
 
 @circuit
 def odd(planes: Planes) -> Plane:
-    return functools.reduce(operator.xor, planes)
+    if len(planes) > 3:
+        return odd(Planes((*planes[3:], odd(Planes(planes[:3])))))
+    return functools.reduce(operator.xor, planes).sealed()
 
 
 @circuit
 def several(three: Planes) -> Plane:
     """Where two or all of three planes are set."""
     first, second, third = three
-    return select(first ^ second, third, first)
+    return select((first ^ second).sealed(), third, first)
 
 
 @circuit
@@ -57,11 +59,21 @@ def _sum_columns(columns: list[list[Plane]], bits: int) -> Planes:
 
 
 @circuit
+def add_one(number: Planes, lanes: Plane) -> Planes:
+    return add(number, Planes([lanes]), len(number))
+
+
+@circuit
+def subtract_one(number: Planes, lanes: Plane) -> Planes:
+    return ~add_one(~number, lanes)
+
+
+@circuit
 def greater(first: Planes, second: Planes) -> Plane:
     """The highest bit in which two numbers differ decides."""
     result = first[0] & ~second[0]
     for mine, theirs in zip(first[1:], second[1:], strict=True):
-        result = select(mine ^ theirs, mine, result)
+        result = select((mine ^ theirs).sealed(), mine, result)
     return result
 
 
@@ -79,6 +91,44 @@ def equals(number: Planes, value: int) -> Plane:
 def below(number: Planes, value: int) -> Plane:
     bound = Planes(bit.constant(-(value >> place & 1)) for place, bit in enumerate(number))
     return greater(bound, number)
+
+
+@circuit
+def one_hot(number: Planes) -> Planes:
+    """For each value that the number can have, where it has it."""
+    values = Planes((~number[0], number[0]))
+    for bit in number[1:]:
+        values = Planes((*(values & ~bit), *(values & bit)))
+    return values
+
+
+@circuit
+def one_of_nine(number: Planes) -> Planes:
+    """Where a number that is at most 9 is 1, where it is 2, and so on."""
+    ones, _twos, _fours, eights = number
+    low = one_hot(Planes(number[:3]))
+    return Planes((low[1] & ~eights, *low[2:], eights & ~ones, eights & ones))
+
+
+@circuit
+def number_of(nine: Planes) -> Planes:
+    """The reverse of `one_of_nine`."""
+    return Planes(
+        any_of(Planes(plane for value, plane in enumerate(nine, 1) if value >> place & 1))
+        for place in range(4)
+    )
+
+
+@circuit
+def first_only(planes: Planes) -> Planes:
+    """Each lane keeps its bit only in the first plane that has it."""
+    earlier = Planes(itertools.accumulate(planes[:-1], operator.or_))
+    return Planes((planes[0], *(Planes(planes[1:]) & ~earlier)))
+
+
+@circuit
+def last_only(planes: Planes) -> Planes:
+    return Planes(reversed(first_only(Planes(reversed(planes)))))
 
 
 @circuit

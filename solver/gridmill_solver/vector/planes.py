@@ -18,11 +18,12 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from gridmill_solver.jit import Function
-from gridmill_solver.machine import VECTOR_BITS
+from gridmill_solver.machine import IS_ARM, VECTOR_BITS
 
 LANES = VECTOR_BITS
 WORDS = LANES // 64
 REGISTER = ir.VectorType(ir.IntType(64), WORDS)
+_AS_FLOATS = ir.VectorType(ir.DoubleType(), WORDS)
 
 
 class Plane:
@@ -33,6 +34,20 @@ class Plane:
 
     def constant(self, word: int) -> "Plane":
         return Plane(self.builder, REGISTER([word] * WORDS))
+
+    def sealed(self) -> "Plane":
+        """The same plane, behind a fence that LLVM's algebra does not cross.
+
+        Arm has one instruction for a select and one for a three-way XOR, and LLVM rewrites them
+        into forms that take more. The fence is defined for floats only, and costs nothing.
+        """
+        if not IS_ARM or self.value is None:
+            return self
+        prototype = ir.FunctionType(_AS_FLOATS, [_AS_FLOATS])
+        name = f"llvm.arithmetic.fence.v{WORDS}f64"
+        fence = cgutils.get_or_insert_function(self.builder.module, prototype, name)
+        fenced = self.builder.call(fence, [self.builder.bitcast(self.value, _AS_FLOATS)])
+        return Plane(self.builder, self.builder.bitcast(fenced, REGISTER))
 
     def _apply(self, instruction: str, other: "Plane") -> "Plane":
         if not isinstance(other, Plane):
@@ -76,6 +91,9 @@ class Planes(tuple[Plane, ...]):
 
     def __invert__(self) -> "Planes":
         return Planes(~plane for plane in self)
+
+    def sealed(self) -> "Planes":
+        return Planes(plane.sealed() for plane in self)
 
 
 class PlaneType(types.Type):  # type: ignore[misc]
@@ -175,7 +193,7 @@ def select(condition: Plane | Planes, yes: Planes, no: Planes) -> Planes: ...
 @circuit
 def select(condition: Any, yes: Any, no: Any) -> Any:
     """`yes` in the lanes where `condition` holds, and `no` in the others."""
-    return (yes & condition) | (no & ~condition)
+    return ((yes & condition) | (no & ~condition)).sealed()
 
 
 @circuit
