@@ -29,6 +29,20 @@ GUESS_PLANES = DIGITS + SPOTS + 4
 
 
 class State(Layout):
+    # Whose puzzle is where.
+    busy: Plane = planes()
+    arriving: Plane = planes()
+    guesses: Table = planes(GUESS_BITS)
+    sparse: Plane = planes()
+    dock: Table = planes(6, 8, 2, 4)
+    """Grids on their way in or out, laid out as exchange.py describes."""
+    puzzle: Integers = integers(LANES)
+    first_round: Integers = integers(LANES)
+    next_puzzle: int = integers()
+    round: int = integers()
+    idle_rounds: int = integers()
+    """The rounds that lanes have spent without a puzzle, in all, since the last exchange."""
+
     # The puzzle so far.
     rows: Table = planes(BOXES, DIGITS, LINES)
     columns: Table = planes(BOXES, DIGITS, LINES)
@@ -64,20 +78,6 @@ class State(Layout):
     has_solution: Plane = planes()
     solution_rows: Table = planes(BOXES, DIGITS, LINES)
     solution_columns: Table = planes(BOXES, DIGITS, LINES)
-
-    # Whose puzzle is where.
-    busy: Plane = planes()
-    arriving: Plane = planes()
-    guesses: Table = planes(GUESS_BITS)
-    sparse: Plane = planes()
-    dock: Table = planes(6, 8, 2, 4)
-    """Grids on their way in or out, laid out as exchange.py describes."""
-    puzzle: Integers = integers(LANES)
-    first_round: Integers = integers(LANES)
-    next_puzzle: int = integers()
-    round: int = integers()
-    idle_rounds: int = integers()
-    """The rounds that lanes have spent without a puzzle, in all, since the last exchange."""
 
 
 view_state = State.viewer()

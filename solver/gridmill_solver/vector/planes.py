@@ -193,7 +193,7 @@ def select(condition: Plane | Planes, yes: Planes, no: Planes) -> Planes: ...
 @circuit
 def select(condition: Any, yes: Any, no: Any) -> Any:
     """`yes` in the lanes where `condition` holds, and `no` in the others."""
-    return ((yes & condition) | (no & ~condition)).sealed()
+    return (no ^ ((yes ^ no) & condition)).sealed()
 
 
 @circuit
