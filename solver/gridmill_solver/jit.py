@@ -55,7 +55,8 @@ def allocating_kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    return cast(Function, numba.njit(**_INNER)(function))
+    # Left unsaid, `forceinline` would be inherited from the first caller.
+    return cast(Function, numba.njit(forceinline=False, **_INNER)(function))
 
 
 def inline(function: Function) -> Function:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridmill_solver import backtrack, check, scalar
 from gridmill_solver.arrays import Grids, Solved, Stop
@@ -14,7 +13,7 @@ from gridmill_solver.grids import require_grids
 from gridmill_solver.jit import announcing, read_only
 from gridmill_solver.lanes import search
 from gridmill_solver.lanes.state import State
-from gridmill_solver.tally import STRAGGLER, Tally, new_tally
+from gridmill_solver.tally import STRAGGLER, Tally, new_tally, share_out
 from gridmill_solver.terms import CELLS, DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS, Status
 
 
@@ -59,18 +58,9 @@ def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
 def _solve_fast(puzzles: Grids, tally: Tally, limit: int, stop: Stop) -> None:
     began = time.thread_time_ns()
     _finish(stop, search.advance, State.allocate(), puzzles, tally, limit)
-    _share_out(time.thread_time_ns() - began, tally.effort)
+    share_out(time.thread_time_ns() - began, tally.effort)
     stack = scalar.new_stack()
     for index in np.flatnonzero(tally.status == STRAGGLER).tolist():
         began = time.thread_time_ns()
         _finish(stop, scalar.advance, stack, puzzles, tally, index, limit)
         tally.effort[index] += time.thread_time_ns() - began
-
-
-def _share_out(nanoseconds: int, effort: NDArray[np.int64]) -> None:
-    """Turn each puzzle's count of rounds into its share of the time, with nothing left over."""
-    if len(effort):
-        shares = np.cumsum(np.maximum(effort, 1))
-        shares = (shares * (nanoseconds / shares[-1])).astype(np.int64)
-        shares[-1] = nanoseconds
-        effort[:] = np.diff(shares, prepend=0)

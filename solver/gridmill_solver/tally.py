@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
-from gridmill_solver.jit import inline
+from gridmill_solver.jit import inline, kernel
 from gridmill_solver.terms import CELLS, Status
 
 # Besides the values of `Status`, and never seen outside the solvers:
@@ -19,6 +19,7 @@ STRAGGLER = 255
 class Tally(NamedTuple):
     status: NDArray[np.uint8]
     solutions: Grids
+    """Arbitrary where no solution was found."""
     guesses: NDArray[np.int64]
     effort: NDArray[np.int64]
     """Nanoseconds, or for the lanes a count of sweeps that is later turned into them."""
@@ -26,7 +27,7 @@ class Tally(NamedTuple):
 
 def new_tally(count: int) -> Tally:
     guesses, effort = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    return Tally(np.zeros(count, np.uint8), np.zeros((count, CELLS), np.uint8), guesses, effort)
+    return Tally(np.zeros(count, np.uint8), np.empty((count, CELLS), np.uint8), guesses, effort)
 
 
 @inline
@@ -34,3 +35,16 @@ def verdict(solutions_found: int) -> int:
     if solutions_found == 0:
         return Status.unsolvable.value
     return Status.unique.value if solutions_found == 1 else Status.multiple.value
+
+
+@kernel
+def share_out(nanoseconds: int, effort: NDArray[np.int64]) -> None:
+    """Turn each puzzle's count of rounds into its share of the time, with nothing left over."""
+    total = 0
+    for rounds in effort:
+        total += rounds
+    per_round, counted, given = nanoseconds / total, 0, 0
+    for index in range(len(effort)):
+        counted += effort[index]
+        due = nanoseconds if counted == total else int(counted * per_round)
+        effort[index], given = due - given, due

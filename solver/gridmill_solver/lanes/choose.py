@@ -15,10 +15,11 @@ from gridmill_solver.lanes.state import (
     band_mates,
     by_column,
     by_row,
+    crossings,
     stack_mates,
 )
 from gridmill_solver.vector.lanes import any_lane
-from gridmill_solver.vector.logic import add, any_of, count, equals, first_only, greater, last_only
+from gridmill_solver.vector.logic import add, any_of, count, first_only, greater, last_only, odd, several
 from gridmill_solver.vector.planes import Plane, Planes, circuit, select, zeros
 
 SCORE_BITS = 7
@@ -87,6 +88,12 @@ def _choose_spot(state: State) -> Plane:
     return two_way
 
 
+@circuit
+def _two_in_a_line(rows: Planes, columns: Planes) -> Plane:
+    """Whether a digit has one row and two columns, or two rows and one column."""
+    return odd(Planes((*rows, *columns))) & ~(several(rows) & several(columns))
+
+
 @inline
 def _choose_digit(state: State, lanes: Plane) -> None:
     """Choose instead between a digit's two spots, in the emptiest box that has such a digit.
@@ -96,10 +103,10 @@ def _choose_digit(state: State, lanes: Plane) -> None:
     """
     most_open = zeros(lanes, 4)
     for box in range(BOXES):
-        filled = state.filled[box]
         for digit in range(DIGITS):
-            state.two_spots[box, digit] = equals(count(state.allowed[box, digit] & ~filled), 2)
-        how_open = count(~filled)
+            rows, columns = state.rows[box, digit], state.columns[box, digit]
+            state.two_spots[box, digit] = _two_in_a_line(rows, columns)
+        how_open = count(~state.filled[box])
         leads = lanes & any_of(state.two_spots[box]) & greater(how_open, most_open)
         most_open = select(leads, how_open, most_open)
         state.chosen_box[box] = leads
@@ -108,13 +115,13 @@ def _choose_digit(state: State, lanes: Plane) -> None:
     for box in range(BOXES):
         digits = select(state.chosen_box[box], state.two_spots[box], digits)
     state.chosen_digit[:] = first_only(digits)
-    spots = zeros(lanes, SPOTS)
+    rows = columns = zeros(lanes, LINES)
     for box in range(BOXES):
         for digit in range(DIGITS):
             here = state.chosen_box[box] & state.chosen_digit[digit]
-            spots = select(here, state.allowed[box, digit], spots)
-        spots &= ~(state.filled[box] & state.chosen_box[box])
-    choice = pack(state.chosen_box[:], state.chosen_digit[:], spots)
+            rows = select(here, state.rows[box, digit], rows)
+            columns = select(here, state.columns[box, digit], columns)
+    choice = pack(state.chosen_box[:], state.chosen_digit[:], crossings(rows, columns))
     state.choice[:] = select(any_of(most_open), choice, state.choice[:])
 
 

@@ -42,7 +42,7 @@ def _finish(state: State, lanes: Plane, status: int, tally: Tally) -> None:
         index = state.puzzle[lane]
         tally.status[index] = status
         tally.guesses[index] = in_lane(state, lane).guesses[:]
-        tally.effort[index] = state.round - state.first_round[lane]
+        tally.effort[index] = max(1, state.round - state.first_round[lane])
     state.busy &= ~lanes
 
 

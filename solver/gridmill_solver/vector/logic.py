@@ -83,11 +83,6 @@ def equal(first: Planes, second: Planes) -> Plane:
 
 
 @circuit
-def equals(number: Planes, value: int) -> Plane:
-    return all_of(Planes(bit if value >> place & 1 else ~bit for place, bit in enumerate(number)))
-
-
-@circuit
 def below(number: Planes, value: int) -> Plane:
     bound = Planes(bit.constant(-(value >> place & 1)) for place, bit in enumerate(number))
     return greater(bound, number)
