@@ -17,7 +17,14 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Grids
 from gridmill_solver.grids import UNITS
 from gridmill_solver.jit import inline, kernel, routine
-from gridmill_solver.native import count_bits, end_of_turn, lowest_bit, must_pause
+from gridmill_solver.native import (
+    THREAD_CLOCK,
+    clock_ns,
+    count_bits,
+    end_of_turn,
+    lowest_bit,
+    must_pause,
+)
 from gridmill_solver.tally import PAUSED, Tally, verdict
 from gridmill_solver.terms import CELLS, Status
 
@@ -133,18 +140,13 @@ def _guess(stack: Stack, chosen: int, digit: int) -> None:
     stack.place[DEPTH] += 1
 
 
-@kernel
-def advance(
-    stack: Stack, puzzles: Grids, tally: Tally, index: int, limit: int, flag: NDArray[np.uint8]
-) -> bool:
-    """Work on one puzzle for one turn, adding to its guesses. True once it has its status."""
+@inline
+def _search(stack: Stack, tally: Tally, index: int, limit: int, flag: NDArray[np.uint8]) -> int:
+    """Go on to the puzzle's status, or for one turn and return `PAUSED`."""
     turn_ends, place = end_of_turn(), stack.place
-    if tally.status[index] != PAUSED:
-        tally.status[index] = PAUSED
-        _start(stack, puzzles[index])
     while place[DEPTH] >= 0 and place[FOUND] < 2:
         if must_pause(flag, turn_ends):
-            return False
+            return PAUSED
         cells = stack.grids[place[DEPTH]]
         if not _settle(cells, stack.blame):
             place[DEPTH] -= 1
@@ -156,10 +158,22 @@ def advance(
             place[FOUND] += 1
             place[DEPTH] -= 1
         elif tally.guesses[index] == limit:
-            tally.status[index] = Status.gave_up.value
-            return True
+            return Status.gave_up.value
         else:
             tally.guesses[index] += 1
             _guess(stack, chosen, digit)
-    tally.status[index] = verdict(place[FOUND])
-    return True
+    return verdict(place[FOUND])
+
+
+@kernel
+def advance(
+    stack: Stack, puzzles: Grids, tally: Tally, index: int, limit: int, flag: NDArray[np.uint8]
+) -> bool:
+    """Work on one puzzle for one turn, adding to its guesses and time. True once it is done."""
+    began = clock_ns(THREAD_CLOCK)
+    if tally.status[index] != PAUSED:
+        _start(stack, puzzles[index])
+    status = _search(stack, tally, index, limit, flag)
+    tally.status[index] = status
+    tally.effort[index] += clock_ns(THREAD_CLOCK) - began
+    return status != PAUSED

@@ -1,6 +1,5 @@
 """Solve an array of puzzles with either solver."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +12,7 @@ from gridmill_solver.grids import require_grids
 from gridmill_solver.jit import announcing, read_only
 from gridmill_solver.lanes import search
 from gridmill_solver.lanes.state import State
-from gridmill_solver.tally import STRAGGLER, Tally, new_tally, share_out
+from gridmill_solver.tally import STRAGGLER, Tally, new_tally
 from gridmill_solver.terms import CELLS, DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS, Status
 
 
@@ -42,10 +41,12 @@ def solve(
 
 def warm_up(solver: str, on_compile: Callable[[], None] | None = None) -> None:
     """Load a solver and the checker. If they must first be compiled, call `on_compile` once."""
-    puzzles = np.zeros((1, CELLS), np.uint8)
+    puzzles = read_only(np.zeros((1, CELLS), np.uint8))
     with announcing(on_compile):
         check.completes(puzzles, solve(puzzles, solver=solver).solutions)
         check.clue_counts(puzzles)
+        if solver == "fast":
+            scalar.advance(scalar.new_stack(), puzzles, new_tally(1), 0, 0, Stop().flag)
 
 
 def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
@@ -56,11 +57,9 @@ def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
 
 
 def _solve_fast(puzzles: Grids, tally: Tally, limit: int, stop: Stop) -> None:
-    began = time.thread_time_ns()
     _finish(stop, search.advance, State.allocate(), puzzles, tally, limit)
-    share_out(time.thread_time_ns() - began, tally.effort)
-    stack = scalar.new_stack()
-    for index in np.flatnonzero(tally.status == STRAGGLER).tolist():
-        began = time.thread_time_ns()
-        _finish(stop, scalar.advance, stack, puzzles, tally, index, limit)
-        tally.effort[index] += time.thread_time_ns() - began
+    stragglers = np.flatnonzero(tally.status == STRAGGLER)
+    spent = tally.guesses[stragglers] == limit
+    tally.status[stragglers[spent]] = Status.gave_up
+    for index in stragglers[~spent].tolist():
+        _finish(stop, scalar.advance, scalar.new_stack(), puzzles, tally, index, limit)

@@ -16,16 +16,16 @@ def scramble(grids: Grids, rng: np.random.Generator) -> Grids:
     cells[transposed] = cells[transposed].swapaxes(1, 2)
     moved = np.take_along_axis(grids, cells.reshape(count, CELLS), axis=1)
     labels = np.zeros((count, 10), np.uint8)
-    labels[:, 1:] = 1 + _orders((count, 9), rng)
+    labels[:, 1:] = 1 + random_orders((count, 9), rng)
     return np.take_along_axis(labels, moved, axis=1)
 
 
 def _line_orders(count: int, rng: np.random.Generator) -> NDArray[np.uint8]:
     """Orders of nine lines that keep each band of three together."""
-    bands, within = _orders((count, 3), rng), _orders((count, 3, 3), rng)
+    bands, within = random_orders((count, 3), rng), random_orders((count, 3, 3), rng)
     return (3 * bands[:, :, None] + within).reshape(count, 9)
 
 
-def _orders(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.uint8]:
+def random_orders(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.uint8]:
     """A random permutation along the last axis."""
     return rng.random(shape).argsort(axis=-1).astype(np.uint8)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
-from gridmill_solver.jit import inline, kernel
+from gridmill_solver.jit import inline
 from gridmill_solver.terms import CELLS, Status
 
 # Besides the values of `Status`, and never seen outside the solvers:
@@ -35,16 +35,3 @@ def verdict(solutions_found: int) -> int:
     if solutions_found == 0:
         return Status.unsolvable.value
     return Status.unique.value if solutions_found == 1 else Status.multiple.value
-
-
-@kernel
-def share_out(nanoseconds: int, effort: NDArray[np.int64]) -> None:
-    """Turn each puzzle's count of rounds into its share of the time, with nothing left over."""
-    total = 0
-    for rounds in effort:
-        total += rounds
-    per_round, counted, given = nanoseconds / total, 0, 0
-    for index in range(len(effort)):
-        counted += effort[index]
-        due = nanoseconds if counted == total else int(counted * per_round)
-        effort[index], given = due - given, due

@@ -5,8 +5,12 @@ from enum import IntEnum
 CELLS = 81
 
 DEFAULT_SOLVER = "fast"
-DEFAULT_MAX_GUESSES = {"fast": 10_000_000, "backtrack": 200_000_000}
+DEFAULT_MAX_GUESSES = {"fast": 1_000_000, "backtrack": 200_000_000}
 SOLVERS = tuple(DEFAULT_MAX_GUESSES)
+
+DEFAULT_CLUES = 30
+FEWEST_CLUES = 21
+"""The givens of a generated puzzle. Each one fewer than this is many times harder to find."""
 
 
 class Status(IntEnum):

@@ -19,7 +19,16 @@ from gridmill_solver.lanes.state import (
     stack_mates,
 )
 from gridmill_solver.vector.lanes import any_lane
-from gridmill_solver.vector.logic import add, any_of, count, first_only, greater, last_only, odd, several
+from gridmill_solver.vector.logic import (
+    add,
+    any_of,
+    count,
+    first_only,
+    greater,
+    last_only,
+    odd,
+    several,
+)
 from gridmill_solver.vector.planes import Plane, Planes, circuit, select, zeros
 
 SCORE_BITS = 7

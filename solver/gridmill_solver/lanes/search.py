@@ -21,7 +21,7 @@ from gridmill_solver.lanes.guess import try_next_option
 from gridmill_solver.lanes.state import BOXES, DIGITS, State, view_state
 from gridmill_solver.lanes.sweep import sweep
 from gridmill_solver.lanes.undo import undo
-from gridmill_solver.native import end_of_turn, must_pause
+from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, must_pause
 from gridmill_solver.tally import STRAGGLER, Tally
 from gridmill_solver.terms import Status
 from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in
@@ -94,12 +94,11 @@ def _exchange(state: State, puzzles: Grids, tally: Tally) -> None:
     state.idle_rounds = 0
 
 
-@kernel
-def advance(
-    memory: Memory, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
+@inline
+def _play_turn(
+    state: State, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
 ) -> bool:
-    """Work for one turn. True once every puzzle has its status, or is marked as a straggler."""
-    state, turn_ends = view_state(memory), end_of_turn()
+    turn_ends = end_of_turn()
     while state.round % ROUNDS_BETWEEN_POLLS or not must_pause(flag, turn_ends):
         idle = count_lanes(~state.busy)
         state.idle_rounds += idle
@@ -110,3 +109,29 @@ def advance(
                 return True
         _play_round(state, tally, max_guesses)
     return False
+
+
+@inline
+def _share_out(nanoseconds: int, effort: NDArray[np.int64]) -> None:
+    """Turn each puzzle's count of rounds into its share of the time, with nothing left over."""
+    total = 0
+    for index in range(len(effort)):
+        total += effort[index]
+    per_round, counted, given = nanoseconds / total, 0, 0
+    for index in range(len(effort)):
+        counted += effort[index]
+        due = nanoseconds if counted == total else int(counted * per_round)
+        effort[index], given = due - given, due
+
+
+@kernel
+def advance(
+    memory: Memory, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
+) -> bool:
+    """Work for one turn. True once every puzzle has its status, or is marked as a straggler."""
+    state, began = view_state(memory), clock_ns(THREAD_CLOCK)
+    done = _play_turn(state, puzzles, tally, max_guesses, flag)
+    state.nanoseconds += clock_ns(THREAD_CLOCK) - began
+    if done:
+        _share_out(state.nanoseconds, tally.effort)
+    return done

@@ -39,6 +39,7 @@ class State(Layout):
     puzzle: Integers = integers(LANES)
     first_round: Integers = integers(LANES)
     next_puzzle: int = integers()
+    nanoseconds: int = integers()
     round: int = integers()
     idle_rounds: int = integers()
     """The rounds that lanes have spent without a puzzle, in all, since the last exchange."""
