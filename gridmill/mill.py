@@ -3,8 +3,8 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from gridmill.reader import JobRef, Reader
@@ -13,7 +13,7 @@ from gridmill_models.ledger import control
 from gridmill_models.progress import JobStatus
 from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
 from gridmill_producer.loader import Loader
-from gridmill_producer.options import MAX_GUESSES, JobOptions, require_within
+from gridmill_producer.options import MAX_GUESSES, JobOptions, analysis_names, require_within
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.sources import Source, count_jobs, open_inputs
 from gridmill_solver.errors import Stopped
@@ -56,18 +56,27 @@ class Mill(Reader):
 
         A `supervisor` that the caller started earlier has had time to load the solver.
         """
-        require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
-        with supervisor or Supervisor() as local:
-
-            def supervise(job: JobStatus) -> None:
-                if not job.ended:
-                    local.begin(self.database, self._broker, workers or usable_cores())
-                    local.check()
-                if on_progress:
-                    on_progress(job)
-
+        with self._local_workers(supervisor, workers, on_progress) as supervise:
             ids = self._load(sources, options, self._ticker(supervise))
             return [self.wait(job, on_progress=supervise) for job in ids]
+
+    def analyze(
+        self,
+        job: JobRef,
+        analyses: str | Sequence[str] = "all",
+        *,
+        count_limit: int | None = None,
+        wait: bool = True,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> JobStatus:
+        """Add analyses to a job, and run them with local workers. With `wait=False`, only queue."""
+        names, job_id = analysis_names(analyses, count_limit), self.status(job).id
+        self.database.change(control.add_analyses, job_id, names, count_limit)
+        if not wait:
+            return self.status(job_id)
+        with self._local_workers(None, workers, on_progress) as supervise:
+            return self.wait(job_id, on_progress=supervise)
 
     def wait(
         self,
@@ -137,6 +146,23 @@ class Mill(Reader):
         self.database.change(control.begin_delete, job_id)
         while patiently(partial(self.database.change, control.delete_some, job_id)):
             pass
+
+    @contextmanager
+    def _local_workers(
+        self, supervisor: Supervisor | None, workers: int | None, on_progress: OnProgress | None
+    ) -> Iterator[OnProgress]:
+        """They set to work once the callback that this yields sees a job that needs them."""
+        require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
+        with supervisor or Supervisor() as local:
+
+            def supervise(job: JobStatus) -> None:
+                if not job.ended:
+                    local.begin(self.database, self._broker, workers or usable_cores())
+                    local.check()
+                if on_progress:
+                    on_progress(job)
+
+            yield supervise
 
     def _load(
         self, sources: Sequence[Source], options: JobOptions, on_step: Callable[[int], None]

@@ -1,13 +1,22 @@
-"""`run` and `enqueue`."""
+"""`run`, `enqueue` and `analyze`: the commands that give workers work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from gridmill.cli import summary
-from gridmill.cli.options import as_json, job_options, open_mill, settings, to_type
+from gridmill.cli.options import (
+    analyze_option,
+    as_json,
+    count_limit_option,
+    job_options,
+    open_mill,
+    settings,
+    to_type,
+    workers_option,
+)
 from gridmill.cli.progress import ProgressDisplay
 from gridmill.cli.terminal import counted, say, show
 from gridmill_producer.options import JobOptions
@@ -19,7 +28,7 @@ _files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 
 @click.command()
 @_files
-@click.option("--workers", type=int, metavar="N", help="Threads.  [default: one a usable core]")
+@workers_option
 @click.option("-o", "--output", type=Path, metavar="FILE", help="Also export the results.")
 @click.option("--strict", is_flag=True, help="Exit 1 unless all are unique, with no wrong answer.")
 @job_options
@@ -77,6 +86,37 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
         show(str(job.id))
         say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
         say(summary.why_still(mill, job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
+
+
+@click.command()
+@click.argument("job")
+@analyze_option
+@count_limit_option
+@workers_option
+@click.option("--no-wait", is_flag=True, help="Only queue the work, for other workers.")
+@as_json
+@settings(broker=True)
+def analyze(
+    job: str,
+    analyze: Sequence[str],
+    count_limit: int | None,
+    workers: int | None,
+    no_wait: bool,
+    as_json: bool,
+) -> int:
+    """Add analyses to a job, by default all, and run them with local workers."""
+    mill = open_mill()
+    with _progress() as display:
+        status = mill.analyze(
+            job,
+            analyze or "all",
+            count_limit=count_limit,
+            wait=not no_wait,
+            workers=workers,
+            on_progress=display,
+        )
+    summary.report(mill, status, as_json=as_json)
+    return 0 if no_wait or status.finished else 1
 
 
 @contextmanager

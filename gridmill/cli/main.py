@@ -26,6 +26,7 @@ def gridmill() -> None:
 for _command in (
     loading.run,
     loading.enqueue,
+    loading.analyze,
     worker.worker,
     watching.workers,
     watching.status,

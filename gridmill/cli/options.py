@@ -10,7 +10,9 @@ import click
 
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
+from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
+from gridmill_worker.child import MAX_CONCURRENCY
 
 if TYPE_CHECKING:
     from gridmill.mill import Mill
@@ -33,6 +35,25 @@ max_guesses_option = click.option(
     metavar="N",
     help=f"Give up on a puzzle after so many.  [default: {_by_solver(DEFAULT_MAX_GUESSES)}]",
 )
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    metavar="N",
+    help="Local threads.  [default: one a usable core]",
+)
+analyze_option = click.option(
+    "--analyze",
+    multiple=True,
+    metavar="NAMES",
+    callback=lambda _context, _option, given: ",".join(given).split(",") if given else (),
+    help=f"Any of {','.join(ANALYSES)}, or all.",
+)
+count_limit_option = click.option(
+    "--count-limit",
+    type=int,
+    metavar="N",
+    help=f"Where `count` stops counting solutions.  [default: {DEFAULT_COUNT_LIMIT:,}]",
+)
 _JOB_OPTIONS = (
     click.option("--name", help="What to call the job.  [default: the file's name]"),
     solver_option,
@@ -46,6 +67,8 @@ _JOB_OPTIONS = (
     click.option("--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"),
     click.option("--column", help="The column of puzzles, where a table has several."),
     click.option("--again", is_flag=True, help="Make a new job even if the file has one."),
+    analyze_option,
+    count_limit_option,
 )
 
 

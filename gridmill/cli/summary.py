@@ -67,6 +67,8 @@ def _show_summary(reader: "Reader", job: "JobStatus") -> None:
         show(f"  {name:<15}{count:>{len(f'{job.total:,}')},}")
     if answers := job.right_answers + job.wrong_answers:
         show(f"  stored answers {job.wrong_answers:,} wrong of {answers:,}")
+    if job.analyses:
+        show(f"  analyses       {', '.join(job.analyses)} (`{to_type(f'stats {job.id}')}`)")
     show(f"  read as        {_how_read(job.layout)}")
     show(f"  results        {reader.database.name} (`{to_type(f'results {job.id}')}`)")
 

@@ -47,6 +47,9 @@ class JobStatus:
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+    analyses: tuple[str, ...]
+    """What was asked for. Every row has them once the state is `done`."""
+    count_limit: int | None
 
     @property
     def ended(self) -> bool:
@@ -110,6 +113,7 @@ def all_jobs(connection: Connection) -> list[JobStatus]:
 def _job_status(row: Row[Any]) -> JobStatus:
     values = row._asdict()
     values["counts"] = {status: values[f"n_{status}"] for status in STATUSES}
+    values["analyses"] = tuple(filter(None, values["analyses"].split(",")))
     values["layout"] = Layout(**values["layout"])
     return JobStatus(**{field.name: values[field.name] for field in fields(JobStatus)})
 

@@ -86,6 +86,9 @@ class Submission(Base):
     load_error: Mapped[str | None]
     cancelled: Mapped[bool] = mapped_column(default=False)
     deleting: Mapped[bool] = mapped_column(default=False)
+    analyses: Mapped[str] = mapped_column(server_default="")
+    """Their names, with commas between."""
+    count_limit: Mapped[int | None]
 
 
 class Chunk(Base):
@@ -182,8 +185,14 @@ class Result(Base):
     extra: Mapped[dict[str, Any] | None]
     stored_answer: Mapped[str | None]
     """The answer in the file, where it has one that differs from `solution`."""
+    canonical: Mapped[str | None]
+    grade: Mapped[str | None]
+    minimal: Mapped[bool | None]
+    solution_count: Mapped[int | None] = mapped_column(BigInteger)
+    count_capped: Mapped[bool | None]
 
 
+ANALYSIS_COLUMNS = ("canonical", "grade", "minimal", "solution_count", "count_capped")
 COUNTS = (*(f"n_{status}" for status in STATUSES), "right_answers", "wrong_answers")
 
 
@@ -237,6 +246,8 @@ JOBS_VIEW = CreateView(
         case((and_(Submission.loaded, _unfinished == 0), func.max(Chunk.finished_at))).label(
             "finished_at"
         ),
+        Submission.analyses,
+        Submission.count_limit,
     )
     .outerjoin_from(Submission, Chunk)
     .group_by(Submission.id),

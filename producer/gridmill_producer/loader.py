@@ -16,13 +16,13 @@ from sqlalchemy import Connection
 
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, patiently
-from gridmill_models.ledger import loads
+from gridmill_models.ledger import control, loads
 from gridmill_models.ledger.claims import storable
 from gridmill_models.ledger.loads import Load
 from gridmill_models.progress import find_job
 from gridmill_models.settings import DEFAULT_CHUNK_SIZE, RENEWALS_A_LEASE, lease_seconds
 from gridmill_producer.chunks import cut
-from gridmill_producer.options import JobOptions
+from gridmill_producer.options import JobOptions, analysis_names
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.sources import Input, open_inputs
 from gridmill_solver.errors import GridmillError, InputError
@@ -55,6 +55,8 @@ class Loader:
             job_id, new = loads.find_or_create(
                 connection, job, again=options.again, changes=changes
             )
+            if analyses := analysis_names(options.analyze, options.count_limit):
+                control.add_analyses(connection, job_id, analyses, options.count_limit)
             return job_id, new, loads.take(connection, job_id)
 
         job_id, is_new, load = self._write(begin)

@@ -1,8 +1,10 @@
 """The options of a job."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gridmill_models.settings import MAX_CHUNK_SIZE, PRIORITIES
+from gridmill_solver.audit.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS
 
@@ -21,6 +23,9 @@ class JobOptions:
     priority: str | None = None
     column: str | None = None
     again: bool = False
+    analyze: str | Sequence[str] = ()
+    """Names from `ANALYSES`, or "all"; in one string, with commas between."""
+    count_limit: int | None = None
 
     def __post_init__(self) -> None:
         if self.solver not in SOLVERS:
@@ -29,10 +34,23 @@ class JobOptions:
             raise InputError(f"The priority must be one of {', '.join(PRIORITIES)}.")
         require_within("The chunk size", self.chunk_size, 1, MAX_CHUNK_SIZE)
         require_within("The limit on guesses", self.max_guesses, 0, MAX_GUESSES)
+        analysis_names(self.analyze, self.count_limit)
         if self.name is not None:
             require_within("The length of a name", len(self.name), 1, MAX_NAME_LENGTH)
             if self.name == "last" or self.name.isdecimal():
                 raise InputError(f"The name {self.name!r} would mean another job; choose another.")
+
+
+def analysis_names(analyze: str | Sequence[str], count_limit: int | None) -> tuple[str, ...]:
+    given = [name.strip() for name in (analyze.split(",") if isinstance(analyze, str) else analyze)]
+    for name in given:
+        if name not in (*ANALYSES, "all"):
+            raise InputError(f"There is no analysis {name!r}; choose {', '.join(ANALYSES)} or all.")
+    names = ANALYSES if "all" in given else tuple(given)
+    require_within("The count limit", count_limit, 1, MAX_COUNT_LIMIT)
+    if count_limit is not None and "count" not in names:
+        raise InputError("A count limit needs the analysis `count`; add --analyze count.")
+    return names
 
 
 def require_within(what: str, value: int | None, least: int, most: int) -> None:

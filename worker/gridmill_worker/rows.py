@@ -3,7 +3,6 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from gridmill_models.batch import Batch
 from gridmill_models.ledger.claims import Claim
@@ -11,9 +10,8 @@ from gridmill_solver import check, explain
 from gridmill_solver.arrays import Grids, Solved, Stop
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import CELLS, STATUSES, Status
-from gridmill_solver.text import to_text
+from gridmill_worker.columns import Mask, first, grid_text, present, spread, where
 
-Mask = NDArray[np.bool_]
 _STATUS_NAMES = pa.array(STATUSES)
 _QUOTED_CHARACTERS = 200
 
@@ -21,7 +19,7 @@ _QUOTED_CHARACTERS = 200
 def result_rows(batch: Batch, claim: Claim, stop: Stop) -> tuple[pa.RecordBatch, dict[str, int]]:
     """The rows, and the counts that their chunk keeps."""
     count = len(batch)
-    readable = ~_present(batch.fault, count)
+    readable = ~present(batch.fault, count)
     solved = _solve_readable(batch.puzzles, readable, claim, stop)
     has_solution = solved.status <= Status.multiple.value
     if (wrong := has_solution & ~check.completes(batch.puzzles, solved.solutions)).any():
@@ -29,22 +27,22 @@ def result_rows(batch: Batch, claim: Claim, stop: Stop) -> tuple[pa.RecordBatch,
     answer_ok, stored_answer, answer_detail = _judge_answers(batch, solved, readable, has_solution)
     invalid = solved.status == Status.invalid.value
     clash = (
-        _spread(explain.clash_details(batch.puzzles[invalid]), invalid) if invalid.any() else None
+        spread(explain.clash_details(batch.puzzles[invalid]), invalid) if invalid.any() else None
     )
     rows = pa.record_batch(
         {
             "job_id": np.full(count, claim.job_id, np.int32),
             "seq": np.arange(claim.first_seq, claim.first_seq + count, dtype=np.int64),
             "line": batch.line,
-            "puzzle": _grid_text(batch.puzzles, readable),
-            "solution": _grid_text(solved.solutions, has_solution),
+            "puzzle": grid_text(batch.puzzles, readable),
+            "solution": grid_text(solved.solutions, has_solution),
             "status": pa.DictionaryArray.from_arrays(solved.status, _STATUS_NAMES),
-            "clues": _where(readable, check.clue_counts(batch.puzzles).astype(np.int16)),
-            "guesses": _where(readable, solved.guesses),
-            "solve_ns": _where(readable, solved.solve_ns),
+            "clues": where(readable, check.clue_counts(batch.puzzles).astype(np.int16)),
+            "guesses": where(readable, solved.guesses),
+            "solve_ns": where(readable, solved.solve_ns),
             "answer_ok": answer_ok,
-            "detail": _first(count, batch.fault, clash, answer_detail),
-            "extra": _first(count, batch.extra),
+            "detail": first(count, batch.fault, clash, answer_detail),
+            "extra": first(count, batch.extra),
             "stored_answer": stored_answer,
         }
     )
@@ -78,49 +76,21 @@ def _judge_answers(
     count, answers = len(batch), batch.answers
     if batch.odd_answer is None:
         if answers is None:
-            return pa.nulls(count, pa.bool_()), _first(count), None
+            return pa.nulls(count, pa.bool_()), first(count), None
         if has_solution.all() and np.array_equal(answers, solved.solutions):
-            return pa.array(has_solution), _first(count), None
+            return pa.array(has_solution), first(count), None
     if answers is None:
         answers = np.zeros_like(batch.puzzles)
     is_grid = answers.any(axis=1)
     right = check.completes(batch.puzzles, answers)
     differs = is_grid & (answers != solved.solutions).any(axis=1)
-    stored = _first(count, batch.odd_answer, _grid_text(answers, differs))
+    stored = first(count, batch.odd_answer, grid_text(answers, differs))
     wrong = is_grid & ~right & readable
-    reasons = _first(
+    reasons = first(
         count,
-        _spread(explain.wrong_answer_details(batch.puzzles[wrong], answers[wrong]), wrong),
-        pc.if_else(_present(batch.odd_answer, count), f"the answer is not {CELLS} cells", None),
+        spread(explain.wrong_answer_details(batch.puzzles[wrong], answers[wrong]), wrong),
+        pc.if_else(present(batch.odd_answer, count), f"the answer is not {CELLS} cells", None),
     )
     quoted = pc.utf8_slice_codeunits(stored, 0, _QUOTED_CHARACTERS)
-    judged = readable & (is_grid | _present(batch.odd_answer, count))
-    return _where(judged, right), stored, pc.binary_join_element_wise(reasons, quoted, ": ")
-
-
-def _present(column: pa.Array | None, count: int) -> Mask:
-    if column is None:
-        return np.zeros(count, np.bool_)
-    present: Mask = column.is_valid().to_numpy(zero_copy_only=False)
-    return present
-
-
-def _where(kept: Mask, values: NDArray[np.generic]) -> pa.Array:
-    return pa.array(values, mask=None if kept.all() else ~kept)
-
-
-def _grid_text(grids: Grids, kept: Mask) -> pa.Array:
-    bounds = np.arange(len(grids) + 1, dtype=np.int32) * CELLS
-    parts = (np.packbits(kept, bitorder="little"), bounds, to_text(grids))
-    return pa.Array.from_buffers(pa.string(), len(grids), [pa.py_buffer(part) for part in parts])
-
-
-def _spread(texts: list[str], rows: Mask) -> pa.Array:
-    """A column with the texts in the given rows, and null in the others."""
-    return pa.array(texts, pa.string()).take(_where(rows, np.cumsum(rows) - 1))
-
-
-def _first(count: int, *columns: pa.Array | None) -> pa.Array:
-    """For each row, the first of the texts that is not null."""
-    given = [column for column in columns if column is not None]
-    return pc.coalesce(*given) if given else pa.nulls(count, pa.string())
+    judged = readable & (is_grid | present(batch.odd_answer, count))
+    return where(judged, right), stored, pc.binary_join_element_wise(reasons, quoted, ": ")

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from gridmill_models import bulk
 from gridmill_models.batch import Batch
+from gridmill_models.bulk.reread import stored_rows
 from gridmill_models.database import Database
 from gridmill_models.engines import MAX_CONNECTIONS
 from gridmill_models.errors import DiskFull, Unusable, patiently
@@ -48,16 +49,23 @@ class Task:
             self.fail(claim, f"{type(error).__name__}: {error}")
 
     def fail(self, claim: Claim, error: str) -> None:
-        log.warning("Chunk %d of job %d failed: %s", claim.chunk_id, claim.job_id, error)
-        self._step(lambda connection: claims.fail(connection, claim, error))
+        if self._step(lambda connection: claims.fail(connection, claim, error)):
+            log.warning("Chunk %d of job %d failed: %s", claim.chunk_id, claim.job_id, error)
 
     def _solve_and_store(self, claim: Claim) -> None:
-        _load_kernels(claim.solver)
-        packed = self._step(lambda connection: claims.packed_input(connection, claim), writes=False)
-        if packed is None:
-            return  # Another worker finished it, or its job was deleted.
+        _load_kernels(claim.solver, claim.analyses)
         began = time.monotonic()
-        rows, counts = result_rows(Batch.unpack(packed), claim, self._stop)
+        packed = self._step(lambda connection: claims.packed_input(connection, claim), writes=False)
+        if packed is not None:
+            rows, counts = result_rows(Batch.unpack(packed), claim, self._stop)
+        else:  # It was solved before, and is back for analyses.
+            chunk = claim.job_id, claim.first_seq, claim.size
+            rows = self._step(lambda connection: stored_rows(connection, *chunk), writes=False)
+            counts = {}
+        if claim.analyses:
+            from gridmill_worker.findings import with_findings
+
+            rows = with_findings(rows, claim, self._stop)
         write_rows = bulk.prepare(rows, self._database.engine.dialect.name)
         solved_at = time.monotonic()
         self._step(
@@ -80,5 +88,9 @@ def _announce_compilation() -> None:
 
 
 @functools.cache
-def _load_kernels(solver: str) -> None:
+def _load_kernels(solver: str, analyses: str) -> None:
     warm_up(solver, _announce_compilation)
+    if analyses:
+        from gridmill_solver.audit import analyze
+
+        analyze.warm_up(analyses.split(","), _announce_compilation)

@@ -27,6 +27,8 @@ class Claim:
     wait_seconds: float
     solver: str
     max_guesses: int
+    analyses: str
+    count_limit: int | None
 
 
 # Built once: these run for every chunk, and building a statement costs more than running it.
@@ -45,9 +47,9 @@ _CLAIM = (
         Chunk.job_id, Chunk.first_seq, Chunk.size, Chunk.losses, Chunk.queued_at, Chunk.started_at
     )
 )
-_OPTIONS = select(Submission.solver, Submission.max_guesses).where(
-    Submission.id == bindparam("job")
-)
+_OPTIONS = select(
+    Submission.solver, Submission.max_guesses, Submission.analyses, Submission.count_limit
+).where(Submission.id == bindparam("job"))
 _INPUT = select(ChunkInput.packed).where(ChunkInput.chunk_id == bindparam("chunk"))
 _DROP_INPUT = delete(ChunkInput).where(ChunkInput.chunk_id == bindparam("chunk"))
 _MARK_DONE = (
@@ -91,7 +93,7 @@ def finish(
     if not connection.execute(_MARK_DONE, {**chunk, "mine": claim.token, **counts}).rowcount:
         return False
     drop_rows(connection, claim.job_id, claim.first_seq, claim.size)
-    if not counts["n_gave_up"]:
+    if not counts.get("n_gave_up"):
         connection.execute(_DROP_INPUT, chunk)  # First, so that the rows can reuse its pages.
     write_rows(connection)
     times = {
@@ -114,7 +116,7 @@ def release(connection: Connection, chunk_id: int, token: str) -> None:
     connection.execute(_held(chunk_id, token).values(REQUEUED))
 
 
-def fail(connection: Connection, claim: Claim, error: str) -> None:
+def fail(connection: Connection, claim: Claim, error: str) -> bool:
     """Count a failure of the chunk's own. It is queued again until it has had too many."""
     last = Chunk.failures + 1 >= MAX_FAILURES
     outcome = {
@@ -123,7 +125,8 @@ def fail(connection: Connection, claim: Claim, error: str) -> None:
         "failures": Chunk.failures + 1,
         "error": storable(error)[:MAX_ERROR_LENGTH],
     }
-    connection.execute(_held(claim.chunk_id, claim.token).values(REQUEUED | outcome))
+    failed = connection.execute(_held(claim.chunk_id, claim.token).values(REQUEUED | outcome))
+    return bool(failed.rowcount)
 
 
 def storable(text: str) -> str:

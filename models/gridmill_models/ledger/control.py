@@ -1,14 +1,16 @@
-"""What a user does to a job: cancel, resume, retry, delete.
+"""What a user does to a job: cancel, resume, retry, analyze, delete.
 
 Each locks the job's row before any chunk's, as the loader does, so they cannot deadlock.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, or_, select, update
 
 from gridmill_models.ledger.claims import REQUEUED, drop_rows
 from gridmill_models.tables import Chunk, ChunkInput, Submission
+from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 
 
@@ -38,14 +40,27 @@ def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
                 "give a larger --max-guesses."
             )
         _change(connection, job_id, max_guesses=max_guesses)
-        # A chunk that is running has the old limit, and would give up after this call.
-        connection.execute(update(Chunk).filter_by(job_id=job_id, state="running").values(REQUEUED))
+        _start_over(connection, job_id)
     resume(connection, job_id)
     gave_up = (Chunk.state == "done") & (Chunk.n_gave_up > 0)
     redo = update(Chunk).where(Chunk.job_id == job_id, or_(Chunk.state == "failed", gave_up))
     # A chunk that has killed a worker must still run alone.
     afresh = {"failures": 0, "losses": (Chunk.losses > 0).cast(Chunk.losses.type)}
     return connection.execute(redo.values(REQUEUED | afresh)).rowcount
+
+
+def add_analyses(
+    connection: Connection, job_id: int, names: Collection[str], count_limit: int | None
+) -> None:
+    """Queue every chunk again, unless the job has these analyses already."""
+    job = _lock(connection, job_id)
+    wanted = {*job.analyses.split(","), *names}
+    analyses = ",".join(name for name in ANALYSES if name in wanted)
+    limit = (count_limit or job.count_limit or DEFAULT_COUNT_LIMIT) if "count" in wanted else None
+    resume(connection, job_id)
+    if (analyses, limit) != (job.analyses, job.count_limit):
+        _change(connection, job_id, analyses=analyses, count_limit=limit)
+        _start_over(connection, job_id, "done")
 
 
 def begin_delete(connection: Connection, job_id: int) -> None:
@@ -64,6 +79,16 @@ def delete_some(connection: Connection, job_id: int) -> bool:
     connection.execute(delete(ChunkInput).filter_by(chunk_id=chunk.id))
     connection.execute(delete(Chunk).filter_by(id=chunk.id))
     return True
+
+
+def _start_over(connection: Connection, job_id: int, *states: str) -> None:
+    """Void the claims made under a job's old options, and queue the chunks in `states` too.
+
+    Queued chunks are included because that waits for a claim which has yet to commit.
+    """
+    chunks = Chunk.job_id == job_id, Chunk.state.in_(("queued", "running", *states))
+    still_published = {"published": Chunk.published & (Chunk.state == "queued")}
+    connection.execute(update(Chunk).where(*chunks).values(REQUEUED | still_published))
 
 
 def _lock(connection: Connection, job_id: int) -> Row[Any]:
