@@ -72,4 +72,4 @@ def _dig(puzzles: Grids, clues: int, rng: np.random.Generator) -> Grids:
         unique = solve(trials).status == Status.unique.value
         puzzles[rows[unique]] = trials[unique]
         surplus[rows[unique]] -= bite[unique]
-    return puzzles[surplus == 0]
+    return puzzles.compress(surplus == 0, axis=0)

@@ -1,16 +1,19 @@
 """Single instructions and system calls, for use inside kernels."""
 
+import importlib
 import time
 from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from gridmill_solver.jit import Function, inline
+
+types: Any = importlib.import_module("numba.core.types")  # Its type stubs lack half its names.
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
 

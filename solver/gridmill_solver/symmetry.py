@@ -28,4 +28,8 @@ def _line_orders(count: int, rng: np.random.Generator) -> NDArray[np.uint8]:
 
 def random_orders(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[np.uint8]:
     """A random permutation along the last axis."""
-    return rng.random(shape).argsort(axis=-1).astype(np.uint8)
+    # Keys that end in their own position never tie, and sort much faster than `argsort` would.
+    keys = rng.integers(1 << 32, size=shape, dtype=np.uint32) << 8
+    keys |= np.arange(shape[-1], dtype=np.uint32)
+    keys.sort(axis=-1)
+    return keys.astype(np.uint8)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from gridmill_solver.native import I64, instruction
+from gridmill_solver.native import I64, instruction, types
 from gridmill_solver.vector.planes import LANES, PLANE, REGISTER, WORDS, Plane
 
 _WHOLE = ir.IntType(LANES)

@@ -13,12 +13,13 @@ No index is checked.
 import itertools
 import math
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
     lower_builtin,
@@ -29,7 +30,7 @@ from numba.extending import (
 )
 from numpy.typing import NDArray
 
-from gridmill_solver.native import I64, instruction
+from gridmill_solver.native import I64, instruction, types
 from gridmill_solver.vector.planes import PLANE, REGISTER, WORDS, Plane, Planes, typed_by
 
 Memory = NDArray[np.int64]
@@ -80,21 +81,14 @@ class Layout:
         return memory[-memory.ctypes.data % _ALIGNMENT // 8 :]
 
     @classmethod
-    def viewer(cls) -> "Viewer[Self]":
+    def viewer(cls) -> Callable[[Memory], Self]:
         """A function by which a kernel sees the memory from `allocate` as this layout."""
 
         @instruction(_View(cls), lambda builder, memory: _view(builder, memory, I64(0)))
-        def view(memory: Memory) -> Self:
+        def view(memory: Memory) -> Any:
             raise NotImplementedError
 
         return view
-
-
-Viewed = TypeVar("Viewed", covariant=True)
-
-
-class Viewer(Protocol[Viewed]):
-    def __call__(self, memory: Memory) -> Viewed: ...
 
 
 class _View(types.Type):  # type: ignore[misc]

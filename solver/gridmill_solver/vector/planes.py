@@ -13,12 +13,13 @@ from collections.abc import Callable, Iterable
 from typing import Any, overload
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from gridmill_solver.jit import Function
 from gridmill_solver.machine import IS_ARM, VECTOR_BITS
+from gridmill_solver.native import types
 
 LANES = VECTOR_BITS
 WORDS = LANES // 64
