@@ -2,6 +2,13 @@
 
 The best spot has two candidates, or failing that three. Among those it has the most open spots in
 its row, column and box, because that is where a guess has the most consequences.
+
+A sparse puzzle often has no spot with two candidates. A wider guess there can bury a contradiction
+under thousands of harmless choices. So it guesses instead between the two spots of a digit, in the
+emptiest box that has such a digit.
+
+Lanes cannot each follow their own index. So the choice is made by marking: a box or spot is marked
+in the lanes where it beats all before it, and a lane's last mark is its best.
 """
 
 from gridmill_solver.jit import inline, routine
@@ -16,20 +23,21 @@ from gridmill_solver.lanes.state import (
     by_column,
     by_row,
     crossings,
+    row_and_column,
     stack_mates,
+    triads,
 )
 from gridmill_solver.vector.lanes import any_lane
 from gridmill_solver.vector.logic import (
     add,
     any_of,
     count,
-    first_only,
     greater,
     last_only,
     odd,
     several,
 )
-from gridmill_solver.vector.planes import Plane, Planes, circuit, select, zeros
+from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select, zeros
 
 SCORE_BITS = 7
 
@@ -51,9 +59,15 @@ def _count_triads(spots: Planes) -> tuple[Planes, Planes]:
     )
 
 
+@circuit
+def _has_two_spots(rows: Planes, columns: Planes) -> Plane:
+    """Whether a digit has one row and two columns, or two rows and one column."""
+    return odd(Planes((*rows, *columns))) & ~(several(rows) & several(columns))
+
+
 @inline
-def _rank_spots(state: State) -> Plane:
-    """Mark each spot that beats all before it. Returns the lanes whose best has two candidates."""
+def _mark_spots(state: State) -> Plane:
+    """Returns the lanes whose best spot has two candidates."""
     in_row, in_column = state.open_in_row, state.open_in_column
     for box in range(BOXES):
         in_row[box], in_column[box] = _count_triads(~state.filled[box])
@@ -63,80 +77,83 @@ def _rank_spots(state: State) -> Plane:
         below, further_below = stack_mates(box)
         in_box = add(add(in_row[box, 0], in_row[box, 1], 3), in_row[box, 2], 4)
         for line in range(LINES):
+            along_row = add(in_row[beside, line], in_row[further_beside, line], 3)
             along_column = add(in_column[below, line], in_column[further_below, line], 3)
+            state.open_in_box_or_row[line] = add(in_box, along_row, 4)
             state.open_along_column[line] = along_column
-        for row in range(LINES):
-            along_row = add(in_row[beside, row], in_row[further_beside, row], 3)
-            in_box_or_row = add(in_box, along_row, 4)
-            for column in range(LINES):
-                spot = LINES * row + column
-                open_peers = add(in_box_or_row, state.open_along_column[column], 5)
-                score = _score(state.allowed[box, :, spot], open_peers)
-                leads = greater(score, best) & ~state.filled[box, spot]
-                best = select(leads, score, best)
-                state.leading_spot[box, spot] = leads
-        state.chosen_box[box] = any_of(state.leading_spot[box])
+        for spot in range(SPOTS):
+            row, column = row_and_column(spot)
+            candidates = state.rows[box, :, row] & state.columns[box, :, column]
+            open_peers = add(state.open_in_box_or_row[row], state.open_along_column[column], 5)
+            score = _score(candidates, open_peers)
+            leads = greater(score, best) & ~state.filled[box, spot]
+            best = select(leads, score, best)
+            state.spot_marks[box, spot] = leads
+        state.box_marks[box] = any_of(state.spot_marks[box])
     return best[SCORE_BITS - 1]
 
 
 @inline
-def _choose_spot(state: State) -> Plane:
-    """Choose among the digits of the best spot. Returns the lanes in which there are just two."""
-    two_way = _rank_spots(state)
-    state.chosen_box[:] = last_only(state.chosen_box[:])
-    spots = zeros(two_way, SPOTS)
+def _mark_boxes_for_a_digit(state: State, lanes: Plane) -> Plane:
+    """Mark the boxes afresh, in those of these lanes that have a digit with two spots."""
+    most_open = zeros(lanes, 4)
     for box in range(BOXES):
-        spots = select(state.chosen_box[box], state.leading_spot[box], spots)
-    state.chosen_spot[:] = last_only(spots)
-    digits = zeros(two_way, DIGITS)
-    for box in range(BOXES):
-        for spot in range(SPOTS):
-            here = state.chosen_box[box] & state.chosen_spot[spot]
-            digits = select(here, state.allowed[box, :, spot], digits)
-    state.choice[:] = pack(state.chosen_box[:], digits, state.chosen_spot[:])
-    return two_way
-
-
-@circuit
-def _two_in_a_line(rows: Planes, columns: Planes) -> Plane:
-    """Whether a digit has one row and two columns, or two rows and one column."""
-    return odd(Planes((*rows, *columns))) & ~(several(rows) & several(columns))
+        has_one = nowhere(lanes)
+        for digit in range(DIGITS):
+            has_one |= _has_two_spots(state.rows[box, digit], state.columns[box, digit])
+        how_open = count(~state.filled[box])
+        leads = lanes & has_one & greater(how_open, most_open)
+        most_open = select(leads, how_open, most_open)
+        # A mark from `_mark_spots` that comes before the first of these does no harm.
+        state.box_marks[box] = select(any_of(most_open), leads, state.box_marks[box])
+    return any_of(most_open)
 
 
 @inline
-def _choose_digit(state: State, lanes: Plane) -> None:
-    """Choose instead between a digit's two spots, in the emptiest box that has such a digit.
+def _fetch_chosen_box(state: State) -> None:
+    """Copy each lane's own box to the same place."""
+    state.chosen_box[:] = last_only(state.box_marks[:])
+    for digit in range(DIGITS):
+        rows = columns = zeros(state.busy, LINES)
+        for box in range(BOXES):
+            rows = select(state.chosen_box[box], state.rows[box, digit], rows)
+            columns = select(state.chosen_box[box], state.columns[box, digit], columns)
+        state.chosen_rows[digit], state.chosen_columns[digit] = rows, columns
 
-    A sparse puzzle often has no spot with two candidates. A wider guess there can bury a
-    contradiction under thousands of harmless choices, where this one goes straight to it.
-    """
-    most_open = zeros(lanes, 4)
+
+@inline
+def _digits_for_a_spot(state: State) -> Planes:
+    marks = zeros(state.busy, SPOTS)
     for box in range(BOXES):
-        for digit in range(DIGITS):
-            rows, columns = state.rows[box, digit], state.columns[box, digit]
-            state.two_spots[box, digit] = _two_in_a_line(rows, columns)
-        how_open = count(~state.filled[box])
-        leads = lanes & any_of(state.two_spots[box]) & greater(how_open, most_open)
-        most_open = select(leads, how_open, most_open)
-        state.chosen_box[box] = leads
-    state.chosen_box[:] = last_only(state.chosen_box[:])
-    digits = zeros(lanes, DIGITS)
-    for box in range(BOXES):
-        digits = select(state.chosen_box[box], state.two_spots[box], digits)
-    state.chosen_digit[:] = first_only(digits)
-    rows = columns = zeros(lanes, LINES)
-    for box in range(BOXES):
-        for digit in range(DIGITS):
-            here = state.chosen_box[box] & state.chosen_digit[digit]
-            rows = select(here, state.rows[box, digit], rows)
-            columns = select(here, state.columns[box, digit], columns)
-    choice = pack(state.chosen_box[:], state.chosen_digit[:], crossings(rows, columns))
-    state.choice[:] = select(any_of(most_open), choice, state.choice[:])
+        marks = select(state.chosen_box[box], state.spot_marks[box], marks)
+    spot = last_only(marks)
+    row, column = triads(spot)
+    for digit in range(DIGITS):
+        in_row = any_of(state.chosen_rows[digit] & row)
+        state.chosen_digit[digit] = in_row & any_of(state.chosen_columns[digit] & column)
+    return pack(state.chosen_box[:], state.chosen_digit[:], spot)
+
+
+@inline
+def _spots_for_a_digit(state: State) -> Planes:
+    rows = columns = zeros(state.busy, LINES)
+    found = nowhere(state.busy)
+    for digit in range(DIGITS):
+        first = _has_two_spots(state.chosen_rows[digit], state.chosen_columns[digit]) & ~found
+        rows = select(first, state.chosen_rows[digit], rows)
+        columns = select(first, state.chosen_columns[digit], columns)
+        state.chosen_digit[digit] = first
+        found |= first
+    return pack(state.chosen_box[:], state.chosen_digit[:], crossings(rows, columns))
 
 
 @routine
 def choose(state: State, stuck: Plane) -> None:
     """Set `state.choice`."""
-    lacking = stuck & state.sparse & ~_choose_spot(state)
-    if any_lane(lacking):
-        _choose_digit(state, lacking)
+    by_digit = stuck & state.sparse & ~_mark_spots(state)
+    if any_lane(by_digit):
+        by_digit = _mark_boxes_for_a_digit(state, by_digit)
+    _fetch_chosen_box(state)
+    state.choice[:] = _digits_for_a_spot(state)
+    if any_lane(by_digit):
+        state.choice[:] = select(by_digit, _spots_for_a_digit(state), state.choice[:])

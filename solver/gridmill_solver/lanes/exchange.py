@@ -34,8 +34,8 @@ from gridmill_solver.vector.logic import (
     several,
     transpose_eight,
 )
-from gridmill_solver.vector.memory import in_lane, words_of
-from gridmill_solver.vector.planes import Plane, select, zeros
+from gridmill_solver.vector.memory import Table, in_lane, words_of
+from gridmill_solver.vector.planes import Plane, Planes, nowhere, select, zeros
 
 BLOCKS = 5
 LAST_CELL = CELLS - 1
@@ -117,16 +117,15 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
 @inline
 def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
     """Returns the lanes that give a digit twice in this box."""
-    given = state.allowed  # Free between sweeps.
     for row in range(LINES):
         for column in range(LINES):
             spot, value = LINES * row + column, state.dock[_berth(_cell(box, row, column))]
-            given[box, :, spot] = one_of_nine(value)
+            state.allowed[:, spot] = one_of_nine(value)
             state.filled[box, spot] = select(arriving, any_of(value), state.filled[box, spot])
             state.dated[box, spot] &= ~arriving
-    twice = arriving & ~arriving
+    twice = nowhere(arriving)
     for digit in range(DIGITS):
-        rows, columns = triads(given[box, digit])
+        rows, columns = triads(state.allowed[digit])
         unplaced = ~any_of(rows)
         state.rows[box, digit] = select(arriving, rows | unplaced, state.rows[box, digit])
         state.columns[box, digit] = select(arriving, columns | unplaced, state.columns[box, digit])
@@ -136,29 +135,32 @@ def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
 
 
 @inline
-def _lines_clash(state: State, box: int) -> Plane:
-    """Whether a given of this box shares a line with its twin in the next box across or down."""
-    beside, below = band_mates(box)[0], stack_mates(box)[0]
-    clash = state.busy & ~state.busy
-    for digit in range(DIGITS):
-        same_row = any_of(state.rows[box, digit] & state.rows[beside, digit])
-        same_column = any_of(state.columns[box, digit] & state.columns[below, digit])
-        across = same_row & ~state.unplaced[beside, digit]
-        down = same_column & ~state.unplaced[below, digit]
-        clash |= (across | down) & ~state.unplaced[box, digit]
-    return clash
+def _given_lines(state: State, lines: Table, box: int, digit: int) -> Planes:
+    given: Planes = lines[box, digit] & ~state.unplaced[box, digit]
+    return given
+
+
+@inline
+def _repeats(state: State, lines: Table, digit: int, box: int, mates: tuple[int, int]) -> Plane:
+    """Whether two of three boxes give the digit in the same line."""
+    first = _given_lines(state, lines, box, digit)
+    second = _given_lines(state, lines, mates[0], digit)
+    third = _given_lines(state, lines, mates[1], digit)
+    return any_of((first & second) | ((first | second) & third))
 
 
 @routine
 def receive_puzzles(state: State, puzzles: Grids) -> Plane:
     """Start the idle lanes on the next puzzles. Returns the lanes whose givens clash."""
     arriving = _dock_puzzles(state, ~state.busy, puzzles)
-    clash, givens = arriving & ~arriving, zeros(arriving, 7)
+    clash, givens = nowhere(arriving), zeros(arriving, 7)
     for box in range(BOXES):
         clash |= _enter_givens(state, box, arriving)
         givens = add(givens, count(state.filled[box]), 7)
-    for box in range(BOXES):
-        clash |= _lines_clash(state, box)
+    for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
+        for digit in range(DIGITS):
+            clash |= _repeats(state, state.rows, digit, box, band_mates(box))
+            clash |= _repeats(state, state.columns, digit, box, stack_mates(box))
     state.depth[:] &= ~arriving
     state.guesses[:] &= ~arriving
     state.sparse = select(arriving, below(givens, SPARSE_BELOW), state.sparse)

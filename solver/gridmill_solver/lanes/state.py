@@ -29,6 +29,12 @@ GUESS_PLANES = DIGITS + SPOTS + 4
 
 
 class State(Layout):
+    # The box that is being worked on.
+    allowed: Table = planes(DIGITS, SPOTS)
+    """Where the other boxes leave room for each unplaced digit, filled spots included."""
+    not_single: Table = planes(SPOTS)
+    """The spots that are filled, or have several candidates."""
+
     # Whose puzzle is where.
     busy: Plane = planes()
     arriving: Plane = planes()
@@ -49,10 +55,6 @@ class State(Layout):
     columns: Table = planes(BOXES, DIGITS, LINES)
     unplaced: Table = planes(BOXES, DIGITS)
     filled: Table = planes(BOXES, SPOTS)
-    allowed: Table = planes(BOXES, DIGITS, SPOTS)
-    """Where the last sweep found room for each unplaced digit. Filled spots are not left out."""
-    not_single: Table = planes(SPOTS)
-    """The spots of the box being swept that are filled, or have several candidates."""
 
     # The way back.
     depth: Table = planes(DEPTH_BITS)
@@ -67,12 +69,14 @@ class State(Layout):
     # The next guess, and notes made in choosing it.
     choice: Table = planes(GUESS_PLANES)
     chosen_box: Table = planes(BOXES)
-    chosen_spot: Table = planes(SPOTS)
     chosen_digit: Table = planes(DIGITS)
-    leading_spot: Table = planes(BOXES, SPOTS)
-    two_spots: Table = planes(BOXES, DIGITS)
+    chosen_rows: Table = planes(DIGITS, LINES)
+    chosen_columns: Table = planes(DIGITS, LINES)
+    box_marks: Table = planes(BOXES)
+    spot_marks: Table = planes(BOXES, SPOTS)
     open_in_row: Table = planes(BOXES, LINES, 2)
     open_in_column: Table = planes(BOXES, LINES, 2)
+    open_in_box_or_row: Table = planes(LINES, 4)
     open_along_column: Table = planes(LINES, 3)
 
     # The first solution.
@@ -96,6 +100,11 @@ def band_mates(box: int) -> tuple[int, int]:
 @inline
 def stack_mates(box: int) -> tuple[int, int]:
     return _BELOW[box], _BELOW[_BELOW[box]]
+
+
+@inline
+def row_and_column(spot: int) -> tuple[int, int]:
+    return spot // LINES, spot % LINES
 
 
 @circuit

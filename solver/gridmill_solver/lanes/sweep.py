@@ -15,7 +15,7 @@ from gridmill_solver.lanes.state import (
     triads,
 )
 from gridmill_solver.vector.logic import all_of, any_of, odd, several
-from gridmill_solver.vector.planes import Plane, Planes, circuit, select
+from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select
 
 
 @circuit
@@ -66,7 +66,7 @@ def _find_candidates(state: State, box: int) -> None:
         rows = lines_left(state.rows[beside, digit], state.rows[further_beside, digit])
         columns = lines_left(state.columns[below, digit], state.columns[further_below, digit])
         allowed = crossings(rows & state.unplaced[box, digit], columns)
-        state.allowed[box, digit] = allowed
+        state.allowed[digit] = allowed
         once, twice = once | allowed, select(allowed, once, twice)
     state.not_single[:] = twice
 
@@ -74,13 +74,13 @@ def _find_candidates(state: State, box: int) -> None:
 @routine
 def sweep(state: State) -> tuple[Plane, Plane]:
     """Returns the lanes that met a dead end, and those in which a digit was placed."""
-    dead = moved = state.busy & ~state.busy
+    dead = moved = nowhere(state.busy)
     for box in range(BOXES):
         _find_candidates(state, box)
         filled = state.filled[box]
         for digit in range(DIGITS):
             unplaced = state.unplaced[box, digit]
-            spots = naked_single(state.allowed[box, digit], state.not_single[:], filled)
+            spots = naked_single(state.allowed[digit], state.not_single[:], filled)
             rows, columns = triads(spots)
             placed = hidden_single(rows, columns)
             filled ^= spots & placed

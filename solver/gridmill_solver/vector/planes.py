@@ -198,5 +198,11 @@ def select(condition: Any, yes: Any, no: Any) -> Any:
 
 
 @circuit
+def nowhere(like: Plane) -> Plane:
+    """An empty plane. A circuit needs some plane, whichever it is, to write its code through."""
+    return like.constant(0)
+
+
+@circuit
 def zeros(like: Plane, count: int) -> Planes:
-    return Planes([like.constant(0)] * count)
+    return Planes([nowhere(like)] * count)
