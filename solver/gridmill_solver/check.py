@@ -9,7 +9,12 @@ from gridmill_solver.grids import require_shape
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.terms import CELLS
 
+# A box is summed up in one word of six sets of digits: those in each of its columns, then those
+# in each of its rows. The words of a band or a stack are then joined by a single OR.
+SET_BITS = 10
 ONE_TO_NINE = 0b11_1111_1110
+FULL_COLUMNS = ONE_TO_NINE | ONE_TO_NINE << SET_BITS | ONE_TO_NINE << 2 * SET_BITS
+FULL_ROWS = FULL_COLUMNS << 3 * SET_BITS
 
 
 def completes(puzzles: Grids, grids: Grids) -> NDArray[np.bool_]:
@@ -32,7 +37,7 @@ def clue_counts(puzzles: Grids) -> NDArray[np.uint8]:
 
 @inline
 def _keeps_givens(puzzle: Grids, grid: Grids) -> bool:
-    """Also refuses a value over 9, which `_digit` would take for another."""
+    """Also refuses a value over 9, which would spill into another set."""
     faults = False
     for cell in range(CELLS):
         faults |= (grid[cell] > 9) | ((puzzle[cell] != 0) & (puzzle[cell] != grid[cell]))
@@ -40,23 +45,33 @@ def _keeps_givens(puzzle: Grids, grid: Grids) -> bool:
 
 
 @inline
-def _digit(grid: Grids, row: int, column: int) -> int:
-    return 1 << (int(grid[9 * row + column]) & 63)
+def _sum_up_box(grid: Grids, band: int, stack: int) -> int:
+    sets = 0
+    for row in range(3):
+        for column in range(3):
+            its_two_sets = 1 << SET_BITS * column | 1 << SET_BITS * (3 + row)
+            sets |= its_two_sets << (grid[9 * (3 * band + row) + 3 * stack + column] & 63)
+    return sets
+
+
+@inline
+def _box_is_full(sets: int) -> bool:
+    return (sets | sets >> SET_BITS | sets >> 2 * SET_BITS) & ONE_TO_NINE == ONE_TO_NINE
 
 
 @inline
 def _fills_every_unit(grid: Grids) -> bool:
     """Nine cells that show nine different digits between them hold each digit once."""
-    in_all = ONE_TO_NINE
-    for line in range(9):
-        top, left = line // 3 * 3, line % 3 * 3
-        in_row = in_column = in_box = 0
-        for step in range(9):
-            in_row |= _digit(grid, line, step)
-            in_column |= _digit(grid, step, line)
-            in_box |= _digit(grid, top + step // 3, left + step % 3)
-        in_all &= in_row & in_column & in_box
-    return in_all == ONE_TO_NINE
+    full, left_stack, middle_stack, right_stack = True, 0, 0, 0
+    for band in range(3):
+        left, middle = _sum_up_box(grid, band, 0), _sum_up_box(grid, band, 1)
+        right = _sum_up_box(grid, band, 2)
+        full &= _box_is_full(left) & _box_is_full(middle) & _box_is_full(right)
+        full &= (left | middle | right) & FULL_ROWS == FULL_ROWS
+        left_stack |= left
+        middle_stack |= middle
+        right_stack |= right
+    return full & (left_stack & middle_stack & right_stack & FULL_COLUMNS == FULL_COLUMNS)
 
 
 @kernel

@@ -4,6 +4,8 @@ Each box sees what the boxes before it have just learned, and each digit what th
 it have just filled, so one sweep follows a chain of many steps.
 """
 
+import numpy as np
+
 from gridmill_solver.jit import inline, routine
 from gridmill_solver.lanes.state import (
     BOXES,
@@ -16,6 +18,9 @@ from gridmill_solver.lanes.state import (
 )
 from gridmill_solver.vector.logic import all_of, any_of, odd, several
 from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select
+
+_ORDER = np.array([0, 4, 8, 1, 5, 6, 2, 3, 7])
+"""By diagonals, which takes sparse puzzles a few sweeps less than reading order does."""
 
 
 @circuit
@@ -75,7 +80,8 @@ def _find_candidates(state: State, box: int) -> None:
 def sweep(state: State) -> tuple[Plane, Plane]:
     """Returns the lanes that met a dead end, and those in which a digit was placed."""
     dead = moved = nowhere(state.busy)
-    for box in range(BOXES):
+    for turn in range(BOXES):
+        box = _ORDER[turn]
         _find_candidates(state, box)
         filled = state.filled[box]
         for digit in range(DIGITS):

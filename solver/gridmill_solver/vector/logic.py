@@ -4,7 +4,7 @@ import functools
 import itertools
 import operator
 
-from gridmill_solver.vector.planes import Plane, Planes, circuit, select
+from gridmill_solver.vector.planes import Plane, Planes, circuit, select, trade
 
 
 @circuit
@@ -70,10 +70,10 @@ def subtract_one(number: Planes, lanes: Plane) -> Planes:
 
 @circuit
 def greater(first: Planes, second: Planes) -> Plane:
-    """The highest bit in which two numbers differ decides."""
+    """Going up from the lowest bit, each bit in which the numbers differ overrules the result."""
     result = first[0] & ~second[0]
     for mine, theirs in zip(first[1:], second[1:], strict=True):
-        result = select((mine ^ theirs).sealed(), mine, result)
+        result = select((theirs ^ result).sealed(), result, mine)
     return result
 
 
@@ -131,11 +131,9 @@ def transpose_eight(planes: Planes, unit: int) -> Planes:
     """Transpose each 8×8 square of `unit`-bit items that lies across eight planes."""
     rows = list(planes)
     for distance in (4, 2, 1):
-        shift = distance * unit
-        lower = rows[0].constant(sum(1 << bit for bit in range(64) if not bit & shift))
         for top in range(8):
             if not top & distance:
-                above, beneath = rows[top], rows[top + distance]
-                rows[top] = select(lower, above, beneath << shift)
-                rows[top + distance] = select(lower, above >> shift, beneath)
+                rows[top], rows[top + distance] = trade(
+                    rows[top], rows[top + distance], distance * unit
+                )
     return Planes(rows)

@@ -42,7 +42,7 @@ class Plane:
         Arm has one instruction for a select and one for a three-way XOR, and LLVM rewrites them
         into forms that take more. The fence is defined for floats only, and costs nothing.
         """
-        if not IS_ARM or self.value is None:
+        if not IS_ARM or isinstance(self.builder, _Rehearsal):
             return self
         prototype = ir.FunctionType(_AS_FLOATS, [_AS_FLOATS])
         name = f"llvm.arithmetic.fence.v{WORDS}f64"
@@ -128,7 +128,7 @@ def _from_numba(builder: Any, kind: Any, value: Any) -> Any:
         return kind.literal_value
     if kind == PLANE:
         return Plane(builder, value)
-    values = [value] * len(kind) if builder.block is None else cgutils.unpack_tuple(builder, value)
+    values = [value] * len(kind) if value is None else cgutils.unpack_tuple(builder, value)
     return Planes(Plane(builder, item) for item in values)
 
 
@@ -147,8 +147,6 @@ def _to_numba(context: Any, builder: Any, result: Any) -> Any:
 
 class _Rehearsal:
     """A builder that writes nothing: a circuit is run on it first, to learn what it returns."""
-
-    block = None
 
     def __getattr__(self, _instruction: str) -> Callable[..., None]:
         return lambda *_operands: None
@@ -206,3 +204,25 @@ def nowhere(like: Plane) -> Plane:
 @circuit
 def zeros(like: Plane, count: int) -> Planes:
     return Planes([nowhere(like)] * count)
+
+
+def trade(first: Plane, second: Plane, bits: int) -> tuple[Plane, Plane]:
+    """Cut two planes into items of `bits`, and swap the odd items of one for the other's even.
+
+    a0 a1 a2 a3        a0 b0 a2 b2
+    b0 b1 b2 b3   ->   a1 b1 a3 b3
+    """
+    if bits < 8:
+        even = first.constant(sum(1 << bit for bit in range(64) if not bit & bits))
+        return select(even, first, second << bits), select(even, first >> bits, second)
+    builder, length = first.builder, LANES // bits
+    both = [
+        builder.bitcast(p.value, ir.VectorType(ir.IntType(bits), length)) for p in (first, second)
+    ]
+
+    def shuffled(odd: int) -> Plane:
+        picks = [item + odd + side for item in range(0, length, 2) for side in (0, length)]
+        items = builder.shuffle_vector(*both, ir.VectorType(ir.IntType(32), length)(picks))
+        return Plane(builder, builder.bitcast(items, REGISTER)).sealed()
+
+    return shuffled(0), shuffled(1)
