@@ -20,3 +20,5 @@ class Layout:
     """The character that the file's first puzzles use for a blank."""
     passed_over: int = 0
     """Lines of comments and titles. It grows as the file is read."""
+    left_out: list[str] = field(default_factory=list)
+    """On an archive's first dataset: each member that holds no puzzle, with what it is instead."""

@@ -1,0 +1,34 @@
+"""The limits on input. Each keeps time or memory bounded, and docs/formats.md states them all."""
+
+from gridmill_solver.errors import InputError
+
+MB = 1 << 20
+
+LINE_BYTES = MB
+"""A line of text, an item of a JSON array, an XML tag."""
+QUOTED_LINES = 200
+"""The lines that one row of a table may span."""
+COLUMNS = 1000
+NESTING = 100
+"""Levels of JSON or XML."""
+JSON_OBJECT_BYTES = 64 * MB
+JSON_OBJECT_PARTS = 2_000_000
+"""Arrays, objects and keys in a JSON object that is read whole. Each takes 60 bytes or more."""
+HEAD_LINES = 100_000
+HEAD_BYTES = 16 * MB
+"""How far into a dataset its first puzzle may stand."""
+WRAPPERS = 3
+"""Compressions, one inside the other."""
+MEMBERS = 10_000
+SPOOL_BYTES = 8192 * MB
+"""The temporary copy of a format that needs seeking, when it comes from a pipe or is compressed."""
+
+
+def too_deep() -> InputError:
+    return InputError(
+        f"it is nested deeper than the limit of {NESTING} levels; save it as a flat list of puzzles"
+    )
+
+
+def too_wide() -> InputError:
+    return InputError(f"it has more columns than the limit of {COLUMNS:,}; leave some out")

@@ -1,0 +1,162 @@
+"""Lines of delimited text cut into fields, so that a stray quote spoils one row at most.
+
+Lines without quotes are cut at their separators, and well-quoted ones go to Arrow's CSV parser.
+Only the few that are neither, or that span lines, go to Python's one at a time.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import limits
+from .blocks import Block
+from .cells import CELL, buffers
+from .dataset import Indices, Mask, flags
+
+_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}").search
+
+
+@dataclass(frozen=True)
+class Records:
+    lines: Block
+    """The first line of each record."""
+    counts: Indices
+    """How many fields each has."""
+    fields: Callable[[range], pa.Array]
+    """The text of some adjacent fields, with the separators between them; empty if missing."""
+
+
+def split_record(
+    line: Callable[[int], str], at: int, lines: int, separator: str
+) -> tuple[list[str], int, bool]:
+    """The fields of the record that starts at a line, the lines it spans, and whether it is sure.
+
+    It is not sure if a quote is still open after the last line. A quote that does not close as it
+    should, or that would swallow a grid, is a character like any other.
+    """
+    text = line(at)
+    if '"' not in text:
+        return text.split(separator), 1, True
+    ran_out = False
+
+    def following() -> Iterator[str]:
+        nonlocal ran_out
+        yield text.rstrip(" ") + "\n" if text.rstrip(" ").endswith('"') else text + "\n"
+        last = text
+        for number in range(at + 1, at + limits.QUOTED_LINES):
+            if _holds_grid(last.rpartition('"')[2]):
+                return
+            if ran_out := number == lines:
+                return
+            last = line(number)
+            if _holds_grid(last.partition('"')[0]):
+                return
+            yield last + "\n"
+
+    padded = separator != " " and f'{separator} "' in text
+    reader = csv.reader(following(), delimiter=separator, strict=True, skipinitialspace=padded)
+    try:
+        return next(reader), reader.line_num, True
+    except csv.Error:
+        return text.split(separator), 1, not ran_out
+
+
+def split_block(
+    block: Block, separator: str, width: int, final: bool
+) -> tuple[list[Records], Block]:
+    """The block's records, and the lines at its end whose record may go on in the next block."""
+    left = block.ends > block.starts
+    parts, done = [], len(block)
+    if b'"' in block.text:
+        quoted, regular = _find_quoted(block, separator, width)
+        firsts, rows = [], []
+        for at in np.flatnonzero(quoted & ~regular).tolist():
+            if not left[at]:
+                continue
+            fields, span, sure = split_record(block.line, at, len(block), separator)
+            if not sure and not final:
+                left[at:], done = False, at
+                break
+            left[at : at + span] = False
+            firsts.append(at)
+            rows.append(fields)
+        if rows:
+            parts.append(_from_lists(block[np.array(firsts)], rows, separator))
+        if (regular := regular & left).any():
+            parts.append(_from_quoted(block[regular], separator, width))
+        left &= ~quoted
+    if left.any():
+        parts.append(_from_plain(block if left.all() else block[left], separator))
+    return parts, block[done:]
+
+
+def _find_quoted(block: Block, separator: str, width: int) -> tuple[Mask, Mask]:
+    """Which lines have quotes, and which of those are a whole record of the usual width."""
+    spans = np.stack([block.starts, block.ends + 1], axis=1).reshape(-1)[:-1]
+    quoted = np.logical_or.reduceat(block.data[: block.ends[-1] + 1] == ord('"'), spans)[::2]
+    some, between = block[quoted], re.escape(separator)
+    field = f'(?:"(?:[^"]|"")*"|[^"{between}]*)'
+    pattern = f"^{field}(?:{between}{field}){{{width - 1}}}$"
+    regular = quoted.copy()
+    regular[quoted] = flags(pc.match_substring_regex(some.cut(some.starts, some.ends), pattern))
+    return quoted, regular
+
+
+def _from_plain(lines: Block, separator: str) -> Records:
+    cuts = lines.find(separator)
+    first, counts = _count_fields(lines, cuts)
+    cuts = np.append(cuts, len(lines.text))
+
+    def end_of(field: int) -> Indices:
+        return np.minimum(cuts.take(first + field, mode="clip"), lines.ends)
+
+    def fields(which: range) -> pa.Array:
+        ends = end_of(which[-1])
+        starts = np.minimum(end_of(which[0] - 1) + 1, ends) if which[0] else lines.starts
+        return lines.cut(starts, ends)
+
+    return Records(lines, counts, fields)
+
+
+def _count_fields(lines: Block, cuts: Indices) -> tuple[Indices, Indices]:
+    """For each line, the index of its first separator in `cuts` and its count of fields."""
+    cuts = cuts[: np.searchsorted(cuts, lines.ends[-1])]
+    each, uneven = divmod(len(cuts), len(lines))
+    if each and not uneven:  # Checking that every line has its share is cheaper than searching.
+        if (cuts[::each] >= lines.starts).all() and (cuts[each - 1 :: each] < lines.ends).all():
+            return np.arange(0, len(cuts), each), np.full(len(lines), each + 1)
+    first = np.searchsorted(cuts, lines.starts)
+    return first, np.searchsorted(cuts, lines.ends) - first + 1
+
+
+def _from_quoted(lines: Block, separator: str, width: int) -> Records:
+    import pyarrow.csv as arrow_csv
+
+    _, data = buffers(lines.cut(lines.starts, lines.ends + 1))
+    names = list(map(str, range(width)))
+    table = arrow_csv.read_csv(
+        pa.py_buffer(data),
+        arrow_csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+        arrow_csv.ParseOptions(delimiter=separator),
+        arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+
+    def fields(which: range) -> pa.Array:
+        columns = [table.column(at).combine_chunks() for at in which]
+        return pc.binary_join_element_wise(*columns, separator) if columns[1:] else columns[0]
+
+    return Records(lines, np.full(len(lines), width), fields)
+
+
+def _from_lists(lines: Block, rows: Sequence[list[str]], separator: str) -> Records:
+    def fields(which: range) -> pa.Array:
+        return pa.array(
+            [separator.join(row[which.start : which.stop]) for row in rows], pa.string()
+        )
+
+    return Records(lines, np.array([len(row) for row in rows]), fields)

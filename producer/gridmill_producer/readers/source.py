@@ -1,0 +1,133 @@
+"""A stream of bytes that can be looked into, whether it is a file, a pipe or a decompressor."""
+
+import io
+import lzma
+import select
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO
+
+import pyarrow as pa
+
+from gridmill_solver.errors import InputError
+
+from . import limits
+
+BLOCK_BYTES = 1 << 20
+_HEADER_BYTES = 16
+_PAUSE_SECONDS = 0.05
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)
+
+
+@contextmanager
+def reading(what: str, *errors: type[Exception]) -> Iterator[None]:
+    """Turn what a library raises on damaged input into the one error that users see."""
+    try:
+        yield
+    except InputError:
+        raise
+    except MemoryError as error:
+        raise InputError(f"{what} needs more memory than there is; split it up") from error
+    except (*_DAMAGE, *errors) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"reading failed ({error.strerror}); check the disk") from error
+        detail = ascii(str(error).partition("\n")[0][:120])[1:-1]
+        raise InputError(f"{what} is cut off or damaged ({detail}); copy it again") from error
+
+
+class Source(io.RawIOBase):
+    def __init__(
+        self, stream: IO[bytes], what: str = "the file", *errors: type[Exception], raw: bool = False
+    ) -> None:
+        """`raw` says that the stream is no decompressor, so it may be a pipe or cheap to seek."""
+        self._stream = stream
+        self._what = what
+        self._errors = errors
+        self._ahead = b""
+        self._at_start_of_file = raw and stream.seekable() and stream.tell() == 0
+        self._is_pipe = False
+        if raw and not stream.seekable():
+            with suppress(OSError, ValueError):
+                select.select([stream], [], [], 0)
+                self._is_pipe = True
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, or all that are left."""
+        while len(self._ahead) < size and (more := self._fetch(size - len(self._ahead))):
+            self._ahead += more
+        return self._ahead[:size]
+
+    def read(self, size: int = BLOCK_BYTES, /) -> bytes:
+        """Up to `size` bytes, and none only at the end."""
+        if size <= _HEADER_BYTES:
+            self.peek(size)  # gzip takes a short read of its magic number for damage.
+        if not self._ahead:
+            return self._fetch(size)
+        data, self._ahead = self._ahead[:size], self._ahead[size:]
+        return data
+
+    def take(self, size: int) -> bytes:
+        """Exactly `size` bytes, or all that are left."""
+        self.peek(size)
+        return self.read(size)
+
+    def _fetch(self, size: int) -> bytes:
+        with reading(self._what, *self._errors):
+            if not self._is_pipe:
+                return self._stream.read(size)
+            # A fast pipe should give large blocks, and a slow one whatever it has.
+            read = getattr(self._stream, "read1", self._stream.read)
+            pieces = [read(size)]
+            while (size := size - len(pieces[-1])) and pieces[-1] and self._has_more():
+                pieces.append(read(size))
+            return b"".join(pieces)
+
+    def _has_more(self) -> bool:
+        return bool(select.select([self._stream], [], [], _PAUSE_SECONDS)[0])
+
+    @contextmanager
+    def as_file(self) -> Iterator[IO[bytes]]:
+        """All the bytes in a file that can seek, for a source that has only been peeked into."""
+        if self._at_start_of_file:
+            self._stream.seek(0)
+            yield self._stream
+            return
+        with tempfile.TemporaryFile() as copy:
+            while block := self.read():
+                try:
+                    copy.write(block)
+                    copy.flush()
+                except OSError as error:
+                    raise InputError(
+                        f"its temporary copy cannot be written ({error.strerror}); "
+                        "give the unpacked file by name, or point TMPDIR at a larger disk"
+                    ) from error
+                if copy.tell() > limits.SPOOL_BYTES:
+                    raise InputError(
+                        f"its temporary copy passes the limit of {limits.SPOOL_BYTES >> 30} GB; "
+                        "give the unpacked file by name"
+                    )
+            copy.seek(0)
+            yield copy
+
+
+def decompressed(source: Source) -> Source | None:
+    """What the source holds, if it is compressed."""
+    magic = source.peek(10)
+    if magic.startswith(b"\x1f\x8b"):
+        import gzip
+
+        return Source(gzip.open(source), "the gzip data")  # type: ignore[arg-type]
+    if magic.startswith(b"\xfd7zXZ\0"):
+        return Source(lzma.open(source), "the xz data")
+    # Python's bz2 would take damage at the start of a later stream for the end of the file.
+    if magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
+        return Source(pa.CompressedInputStream(source, "bz2"), "the bzip2 data")
+    if magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
+        return Source(pa.CompressedInputStream(source, "zstd"), "the zstd data")
+    return None
