@@ -1,12 +1,23 @@
 """The half of the Python API that only reads a database."""
 
 import os
-from typing import Self
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
+from gridmill.export.files import require_writable
+from gridmill.export.formats import choose_format
 from gridmill_models import progress
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, WorkerStatus
+from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.settings import database_setting
+
+# What needs Arrow is imported on first use, so that `status` starts quickly.
+if TYPE_CHECKING:
+    from gridmill.export.job import Exported
+    from gridmill.export.writing import Target
+    from gridmill_models.queries.results import Results
 
 JobRef = int | str
 """A job's id, its name (the newest job with it), or "last"."""
@@ -42,6 +53,48 @@ class Reader:
     def workers(self) -> list[WorkerStatus]:
         """The workers that are alive."""
         return self.database.ask(progress.live_workers)
+
+    def results(
+        self,
+        job: JobRef = "last",
+        selection: Selection = EVERYTHING,
+        *,
+        columns: Sequence[str] | None = None,
+    ) -> "Results":
+        """A job's rows as Arrow batches, in input order unless the selection sorts them."""
+        from gridmill_models.queries.results import Results
+
+        return Results(self.database, self.status(job), selection, columns)
+
+    def export(
+        self,
+        job: JobRef,
+        target: "Target",
+        selection: Selection = EVERYTHING,
+        *,
+        format: str | None = None,
+        columns: Sequence[str] | None = None,
+        original: bool = False,
+        verbatim: bool = False,
+    ) -> "Exported":
+        """Write a job's rows to a path, whose extension picks the format, or to a binary file."""
+        from gridmill.export.job import export_job
+
+        format = self._format_for(target, format)
+        return export_job(
+            *(self.database, self.status(job), selection, target, format),
+            columns=columns,
+            original=original,
+            verbatim=verbatim,
+        )
+
+    def _format_for(self, target: "Target", format: str | None) -> str:
+        """A path that would overwrite the database, or any job's input, is refused."""
+        if not isinstance(target, str | os.PathLike):
+            return choose_format(None, format)
+        inputs = [job.source for job in self.jobs() if Path(job.source).is_absolute()]
+        require_writable(target, inputs=inputs, db=self.database.path)
+        return choose_format(target, format)
 
     def _open(self, *, create: bool) -> Database:
         if self._database is None:

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from gridmill.cli import control, loading, puzzles, watching, worker
+from gridmill.cli import control, loading, puzzles, results, watching, worker
 from gridmill.cli.options import settings
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_solver.errors import GridmillError
@@ -35,6 +35,7 @@ for _command in (
     control.resume,
     control.retry,
     control.delete,
+    results.results,
     puzzles.solve,
     puzzles.generate,
 ):

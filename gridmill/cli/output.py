@@ -1,0 +1,86 @@
+"""Where `results` and `sql` send their rows, and in which format."""
+
+import functools
+import io
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+import click
+
+from gridmill.cli.terminal import counted, plain, say
+from gridmill.export.formats import BINARY, FORMATS, choose_format
+from gridmill_solver.errors import InputError
+
+SCREEN_ROWS = 40
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+_OPTIONS = (
+    click.option(
+        "--format", type=click.Choice(FORMATS), help="[default: by the extension of -o, or table]"
+    ),
+    click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl."),
+    click.option(
+        "-o", "--output", metavar="FILE", help="Add .gz, .bz2, .xz or .zst to compress it."
+    ),
+    click.option(
+        "--verbatim", is_flag=True, help="In CSV, put no ' before text that looks like a formula."
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    path: Path | None
+    format: str | None
+    """None where the user named none."""
+    verbatim: bool
+
+    @property
+    def target(self) -> Path | BinaryIO:
+        if self.path:
+            return self.path
+        if not sys.stdout.isatty():
+            return sys.stdout.buffer
+        if self.format in BINARY:
+            raise InputError(f"{self.format} is not text; write it to a file with -o.")
+        return cast(BinaryIO, _Screen())
+
+    @property
+    def is_glance(self) -> bool:
+        """A table on a terminal, which is cut to `SCREEN_ROWS` unless the user sets a limit."""
+        return not self.path and sys.stdout.isatty() and choose_format(None, self.format) == "table"
+
+    def confirm(self, rows: int) -> None:
+        sys.stdout.flush()
+        if self.path:
+            say(f"Wrote {counted(rows, 'row')} to {self.path}.")
+
+
+class _Screen(io.RawIOBase):
+    """A CSV holds users' text as it is, so what a terminal would act on is spelt out here."""
+
+    def write(self, data: Any) -> int:
+        text = bytes(data).decode(errors="replace")
+        sys.stdout.write(re.sub(r"[^\t\n]+", lambda run: plain(run[0]), text))
+        return len(data)
+
+
+def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hand the command an `Output` as `output`."""
+
+    @functools.wraps(command)
+    def gathered(
+        format: str | None, as_json: bool, output: str | None, verbatim: bool, **rest: Any
+    ) -> Any:
+        if as_json and format not in (None, "jsonl"):
+            raise InputError(f"--json and --format {format} disagree; give one of them.")
+        path = None if output is None or output in _STANDARD_OUTPUT else Path(output)
+        return command(output=Output(path, "jsonl" if as_json else format, verbatim), **rest)
+
+    for option in reversed(_OPTIONS):
+        gathered = option(gathered)
+    return gathered

@@ -1,0 +1,95 @@
+"""`results`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridmill.cli.options import open_reader, settings
+from gridmill.cli.output import SCREEN_ROWS, Output, output_options
+from gridmill.cli.terminal import counted, say
+from gridmill_models.queries.selection import SORTS, Selection
+from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.terms import STATUSES
+
+if TYPE_CHECKING:
+    from gridmill.export.job import Exported
+    from gridmill_models.progress import JobStatus
+
+
+def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    """An option that may be repeated, or hold several names between commas."""
+    return [name.strip() for names in given for name in names.split(",")]
+
+
+def _names(flag: str, help: str) -> Any:
+    return click.option(flag, multiple=True, callback=_listed, metavar="A,B", help=help)
+
+
+def _number(flag: str, help: str, **more: Any) -> Any:
+    return click.option(flag, type=click.IntRange(0), metavar="N", help=help, **more)
+
+
+@click.command()
+@click.argument("job", default="last")
+@_names("--status", f"Any of {', '.join(STATUSES)}.")
+@click.option("--wrong-answer", is_flag=True, help="Only those whose stored answer is wrong.")
+@click.option("--clean", is_flag=True, help="Only unique puzzles with no wrong stored answer.")
+@_number("--min-clues", "At least so many givens.")
+@_number("--max-clues", "At most so many givens.")
+@_number("--min-guesses", "At least so many guesses.")
+@_number("--max-guesses", "At most so many guesses.")
+@_names("--grade", f"Any of {', '.join(GRADES)}.")
+@click.option("--minimal/--not-minimal", default=None, help="Whether every given is needed.")
+@_number("--min-solutions", "At least so many solutions.")
+@_number("--max-solutions", "At most so many solutions.")
+@_number("--from-seq", "Start at the job's Nth puzzle.")
+@click.option("--not-in", metavar="OTHER", help="Leave out the puzzles that job OTHER has.")
+@click.option("--distinct", is_flag=True, help="Keep only the first occurrence of a puzzle.")
+@click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
+@_number("--sample", "So many rows at random.")
+@_number("--seed", "The same seed, the same sample.", default=0, show_default=True)
+@click.option("--sort", type=click.Choice(tuple(SORTS)), help="By guesses, or by solve time.")
+@_number("--limit", "At most so many rows.")
+@_names("--columns", "Which columns, in order.")
+@click.option("--original", is_flag=True, help="Write a table's rows as its file had them.")
+@output_options
+@settings()
+def results(job: str, columns: list[str], original: bool, output: Output, **chosen: Any) -> None:
+    """Print or export a job's results, in input order.
+
+    JOB is an id, a name (the newest job with it) or `last`, the default.
+    """
+    selection = Selection(**chosen)
+    if original and not output.path and not output.format:
+        output = replace(output, format="csv")
+    is_cut = output.is_glance and selection.limit is None and selection.sample is None
+    exported = open_reader().export(
+        job,
+        output.target,
+        replace(selection, limit=SCREEN_ROWS) if is_cut else selection,
+        format=output.format,
+        columns=columns,
+        original=original,
+        verbatim=output.verbatim,
+    )
+    output.confirm(exported.rows)
+    if is_cut and exported.rows == SCREEN_ROWS < exported.job.total:
+        say(f"The table stops at {SCREEN_ROWS} rows; for more, give --limit or -o FILE.")
+    _say_what_was_removed(exported, selection)
+    warn_if_unfinished(exported.job)
+
+
+def _say_what_was_removed(exported: "Exported", selection: Selection) -> None:
+    how = "letter for letter" if selection.exact else "up to symmetry"
+    if selection.not_in is not None:
+        shared = counted(exported.shared, "puzzle")
+        say(f"Removed {shared} that job {selection.not_in} also has, {how}.")
+    if selection.distinct:
+        say(f"Removed {counted(exported.repeated, 'repeat')} of an earlier puzzle, {how}.")
+
+
+def warn_if_unfinished(job: "JobStatus") -> None:
+    if job.state != "done":
+        so_far = f"{job.done:,} of {counted(job.total, 'puzzle')}"
+        say(f"Job {job.id} is unfinished ({job.state}, with {so_far} done), so this is not all.")

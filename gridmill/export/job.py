@@ -1,0 +1,115 @@
+"""Export a job's results: which columns a format takes, and which rows it must refuse."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gridmill.export import original as originals
+from gridmill.export.formats import GRIDS_ONLY
+from gridmill.export.writing import Sheet, Target, opened, write
+from gridmill_models.database import Database
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries.columns import default_columns, schema_of
+from gridmill_models.queries.results import Results
+from gridmill_models.queries.selection import Selection
+from gridmill_solver.errors import InputError
+
+_GRID_COLUMNS = ("puzzle", "solution", "canonical")
+_WIDE_COLUMNS = ("puzzle", "solution", "detail", "extra")
+
+
+@dataclass(frozen=True)
+class Exported:
+    """What an export wrote, and what it left out."""
+
+    job: JobStatus
+    """As it stood when the export began."""
+    rows: int
+    shared: int
+    """Left out by `not_in`."""
+    repeated: int
+    """Left out by `distinct`."""
+
+
+def export_job(
+    database: Database,
+    job: JobStatus,
+    selection: Selection,
+    target: Target,
+    format: str,
+    *,
+    columns: Sequence[str] | None,
+    original: bool,
+    verbatim: bool,
+) -> Exported:
+    if original:
+        originals.require_possible(job, format, columns)
+        results = Results(database, job, selection, originals.COLUMNS)
+        sheet = originals.sheet(results)
+    elif format in GRIDS_ONLY:
+        names = _grid_columns(format, columns)
+        results = Results(database, job, selection, [*names, "line", "status", "answer_ok"])
+        sheet = Sheet(schema_of(names), _vetted(results, names, format), None)
+    else:
+        columns = columns or (_columns_to_read(job) if format == "table" else None)
+        results = Results(database, job, selection, columns)
+        sheet = Sheet(results.schema, results, results.schema.names)
+    may_refuse_a_row = (original or format == "lines") and not (job.clean or selection.clean)
+    with opened(target) as file:
+        if may_refuse_a_row and file is target:
+            rows = _write_all_or_none(file, sheet, format, verbatim)
+        else:
+            rows = write(file, sheet, format, verbatim=verbatim)
+    return Exported(job, rows, results.shared, results.repeated)
+
+
+def _write_all_or_none(stream: BinaryIO, sheet: Sheet, format: str, verbatim: bool) -> int:
+    with TemporaryFile() as held:
+        rows = write(held, sheet, format, verbatim=verbatim)
+        held.seek(0)
+        shutil.copyfileobj(held, stream)
+    return rows
+
+
+def _columns_to_read(job: JobStatus) -> list[str]:
+    """For people: the short columns first, and none that says nothing."""
+    hidden = ["job_id", "canonical"] + ["answer_ok"] * (not job.right_answers + job.wrong_answers)
+    short = [name for name in default_columns(job) if name not in (*hidden, *_WIDE_COLUMNS)]
+    return [*short, *_WIDE_COLUMNS]
+
+
+def _grid_columns(format: str, columns: Sequence[str] | None) -> list[str]:
+    if not columns:
+        return ["puzzle"] if format == "lines" else ["puzzle", "solution"]
+    if not set(columns) <= set(_GRID_COLUMNS):
+        raise InputError(f"{format} holds only grids; choose from {', '.join(_GRID_COLUMNS)}.")
+    return list(dict.fromkeys(columns))
+
+
+def _vetted(results: Results, names: list[str], format: str) -> Iterator[pa.RecordBatch]:
+    """Doubtful puzzles pass only when they were asked for as such, and without solutions."""
+    asked_for = names == ["puzzle"] and (
+        results.selection.statuses or results.selection.wrong_answer
+    )
+    for batch in results:
+        if asked_for:
+            refused = batch["puzzle"].is_null()
+        else:
+            wrong = pc.invert(batch["answer_ok"].fill_null(True))
+            refused = pc.or_(pc.not_equal(batch["status"], "unique"), wrong)
+        if refused.true_count:
+            row = batch.filter(refused)[:1].to_pylist()[0]
+            fault = "has a wrong answer" if row["status"] == "unique" else f"is {row['status']}"
+            raise InputError(
+                f"Line {row['line']} of job {results.job.id} {fault}, and {format} has no field to "
+                f"say so; leave such rows out with `gridmill results {results.job.id} --clean`, "
+                "or write CSV."
+            )
+        if any(batch[name].null_count for name in names):
+            raise InputError(f"Job {results.job.id} is still being analyzed; wait for it to end.")
+        yield batch.select(names)

@@ -1,0 +1,1 @@
+"""Read `results` in bulk: selections, statistics, duplicates, and users' own SQL."""

@@ -1,0 +1,58 @@
+"""Arrow columns from values whose types nothing declares: SQLite's, or those in JSON."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from tempfile import TemporaryFile
+
+import pyarrow as pa
+
+
+def column_of(values: Sequence[object]) -> pa.Array:
+    """Booleans, whole numbers or numbers if all the values are such, and otherwise text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds in ({str}, {bool}) or kinds <= {int, float}:
+        with suppress(OverflowError, pa.ArrowInvalid):
+            return pa.array(values)
+    return pa.array([None if value is None else _text(value) for value in values], pa.string())
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bytes):
+        return f"\\x{value.hex()}"  # As Postgres prints it.
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def to_bytes(batch: pa.RecordBatch) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema) as writer:
+        writer.write_batch(batch)
+    return sink.getvalue()
+
+
+def from_bytes(data: bytes) -> pa.RecordBatch:
+    return pa.ipc.open_stream(data).read_next_batch()
+
+
+@contextmanager
+def settled(
+    names: Sequence[str], batches: Iterable[pa.RecordBatch]
+) -> Iterator[tuple[pa.Schema, Iterator[pa.RecordBatch]]]:
+    """Give each column one type in all the batches. They wait in a file until the last is seen."""
+    seen: list[set[pa.DataType]] = [set() for _ in names]
+    sizes = []
+    with TemporaryFile() as held:
+        for batch in batches:
+            sizes.append(held.write(to_bytes(batch)))
+            for types, found in zip(seen, batch.schema.types, strict=True):
+                types.add(found)
+        held.seek(0)
+        schema = pa.schema(zip(names, map(_common, seen), strict=True))
+        yield schema, (from_bytes(held.read(size)).cast(schema, safe=False) for size in sizes)
+
+
+def _common(types: set[pa.DataType]) -> pa.DataType:
+    types = types - {pa.null()}
+    if types == {pa.int64(), pa.float64()}:
+        return pa.float64()
+    return types.pop() if len(types) == 1 else pa.string()

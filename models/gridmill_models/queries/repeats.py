@@ -1,0 +1,152 @@
+"""Find the puzzles that a job repeats, or shares with another job.
+
+The keys are copied to a temporary table a window at a time, and one sort there brings equal keys
+together. There is no join, so no plan is quadratic; the sort spills to disk; and while it runs it
+holds no snapshot of a SQLite database.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    MetaData,
+    Select,
+    Table,
+    Text,
+    func,
+    insert,
+    null,
+    select,
+)
+from sqlalchemy.exc import OperationalError
+
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries import packed
+from gridmill_models.queries.columns import schema_of
+from gridmill_models.queries.interrupts import interruptible
+from gridmill_models.queries.scan import RESULTS, WINDOW_ROWS, Scan, Window
+from gridmill_solver.errors import GridmillError, InputError
+
+_scratch = MetaData()
+_KEYS = Table(
+    "gridmill_keys",
+    _scratch,
+    Column("key", Text().with_variant(Text(collation="C"), "postgresql")),
+    Column("seq", BigInteger),
+    Column("other_seq", BigInteger),
+    prefixes=["TEMPORARY"],
+)
+_REPEATS = Table(
+    "gridmill_repeats",
+    _scratch,
+    Column("seq", BigInteger),
+    Column("first_seq", BigInteger),
+    Column("other_seq", BigInteger),
+    Index("gridmill_repeats_by_seq", "seq"),
+    prefixes=["TEMPORARY"],
+)
+_SCHEMA = pa.schema((column.name, pa.int64()) for column in _REPEATS.c)
+
+
+def require_comparable(job: JobStatus, *, exact: bool) -> None:
+    """A puzzle that has no row or no canonical form yet would pass for one that is not shared."""
+    if not job.finished:
+        if not job.ended:
+            command = f"wait {job.id}"
+        elif job.state == "cancelled" or not job.loaded:
+            command = f"resume {job.id}"
+        elif job.failed_chunks:
+            command = f"retry {job.id}"
+        else:
+            command = f"retry {job.id} --max-guesses {max(job.max_guesses * 10, 1000)}"
+        raise GridmillError(
+            f"Job {job.id} is unfinished, so a duplicate could be missed; "
+            f"run `gridmill {command}` first."
+        )
+    if not exact and "canonical" not in job.analyses:
+        raise InputError(
+            f"Job {job.id} has no canonical forms; run `gridmill analyze {job.id} --analyze "
+            "canonical` first, or compare the text alone with --exact."
+        )
+
+
+class Repeats:
+    """The rows that are not the first with their puzzle, or whose puzzle the other job has.
+
+    Each has its `seq`, the `first_seq` with its puzzle, and the other job's first, `other_seq`.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def counts(self) -> tuple[int, int]:
+        """How many the other job has, and how many more there are."""
+        query = select(func.count(_REPEATS.c.other_seq), func.count())
+        shared, total = self._connection.execute(query).one()
+        return shared, total - shared
+
+    def within(self, window: Window) -> pa.Array:
+        query = select(_REPEATS.c.seq).where(_REPEATS.c.seq.between(*window))
+        return packed.fetch(self._connection, query, schema_of(["seq"]))["seq"]
+
+    def by_group(self) -> Iterator[pa.RecordBatch]:
+        """Those with one `first_seq` come together, in input order."""
+        query = select(_REPEATS).order_by(_REPEATS.c.first_seq, _REPEATS.c.seq)
+        with interruptible(self._connection):
+            rows = self._connection.execute(query.execution_options(yield_per=WINDOW_ROWS))
+        with rows:
+            for part in rows.partitions():
+                yield pa.record_batch(list(zip(*part, strict=True)), schema=_SCHEMA)
+
+
+@contextmanager
+def find_repeats(scan: Scan, other: Scan | None, *, within: bool, exact: bool) -> Iterator[Repeats]:
+    """`within` asks for the job's own repeats, beside those that it shares with `other`."""
+    with scan.database.read() as connection:
+        connection.detach()  # It is closed afterwards, and its temporary tables go with it.
+        try:
+            _scratch.create_all(connection, checkfirst=False)
+            _copy_keys(connection, scan, exact, RESULTS.c.seq, null())
+            if other:
+                _copy_keys(connection, other, exact, null(), RESULTS.c.seq)
+            with interruptible(connection):
+                connection.execute(insert(_REPEATS).from_select(_SCHEMA.names, _grouped(within)))
+            connection.commit()
+        except OperationalError as error:
+            if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise GridmillError(
+                    "The temporary folder is too small to compare the puzzles; "
+                    "set TMPDIR to one with 300 bytes free for each."
+                ) from None
+            raise
+        yield Repeats(connection)
+
+
+def _copy_keys(connection: Connection, scan: Scan, exact: bool, *seqs: ColumnElement[Any]) -> None:
+    # A canonical form is itself a unique puzzle, so it never equals the text of one that is not.
+    key = RESULTS.c.puzzle if exact else func.coalesce(RESULTS.c.canonical, RESULTS.c.puzzle)
+    for window in scan.windows():
+        rows = scan.query(window, key, *seqs).where(RESULTS.c.puzzle.is_not(None))
+        connection.execute(insert(_KEYS).from_select(list(_KEYS.c), rows))
+        scan.require_whole(connection)
+        connection.commit()
+
+
+def _grouped(within: bool) -> Select[Any]:
+    marked = select(
+        _KEYS.c.seq,
+        func.min(_KEYS.c.seq).over(partition_by=_KEYS.c.key).label("first_seq"),
+        func.min(_KEYS.c.other_seq).over(partition_by=_KEYS.c.key).label("other_seq"),
+    ).subquery()
+    repeated = marked.c.other_seq.is_not(None)
+    if within:
+        repeated |= marked.c.seq > marked.c.first_seq
+    return select(marked).where(marked.c.seq.is_not(None), repeated)

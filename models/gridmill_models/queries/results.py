@@ -1,0 +1,134 @@
+"""A selection of a job's results, as a stream of Arrow batches."""
+
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import ExitStack, closing
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gridmill_models.database import Database
+from gridmill_models.progress import JobStatus, find_job
+from gridmill_models.queries.columns import default_columns, require_columns, schema_of
+from gridmill_models.queries.repeats import find_repeats, require_comparable
+from gridmill_models.queries.scan import WINDOW_ROWS, Scan, filtered_columns
+from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
+from gridmill_solver.errors import InputError
+
+Batches = Generator[pa.RecordBatch, None, None]
+_PICKED_ROWS = 2_000
+
+
+class Results:
+    """Iterate over it for Arrow batches. Each pass reads the database afresh."""
+
+    def __init__(
+        self,
+        database: Database,
+        job: JobStatus,
+        selection: Selection = EVERYTHING,
+        columns: Sequence[str] | None = None,
+    ) -> None:
+        names = list(dict.fromkeys(columns or default_columns(job)))
+        require_columns(job, names + filtered_columns(selection))
+        self.job = job
+        self.selection = selection
+        self.schema: pa.Schema = schema_of(names)
+        self.other = None if selection.not_in is None else database.ask(find_job, selection.not_in)
+        """The job that `not_in` names."""
+        self.shared = 0
+        """How many rows `not_in` left out in the last pass."""
+        self.repeated = 0
+        """How many more `distinct` left out."""
+        if self.other:
+            require_another(job, self.other)
+        if selection.compares:
+            for compared in filter(None, (job, self.other)):
+                require_comparable(compared, exact=selection.exact)
+        self._scan = Scan(database, job.id, selection)
+
+    def __iter__(self) -> Batches:
+        chosen, names = self.selection, self.schema.names
+        if chosen.sort or chosen.sample is not None:
+            seqs = self._chosen_seqs()
+            for start in range(0, len(seqs), _PICKED_ROWS):
+                picked = seqs[start : start + _PICKED_ROWS].to_pylist()
+                yield self._scan.pick(picked, names).select(names)
+            return
+        left = chosen.limit
+        with closing(self._in_order(names)) as batches:
+            for batch in batches:
+                if kept := batch[:left]:
+                    yield kept.select(names)
+                if left is not None and not (left := left - len(kept)):
+                    return
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Lets Polars, DuckDB and other Arrow libraries take it as a table."""
+        reader = pa.RecordBatchReader.from_batches(self.schema, iter(self))
+        return reader.__arrow_c_stream__(requested_schema)
+
+    def read_all(self) -> pa.Table:
+        """All the rows, in memory."""
+        return pa.Table.from_batches(self, self.schema)
+
+    def _in_order(self, names: Sequence[str]) -> Batches:
+        chosen, scan = self.selection, self._scan
+        with ExitStack() as stack:
+            repeats = None
+            if chosen.compares:
+                other = self.other and Scan(scan.database, self.other.id, EVERYTHING)
+                repeats = stack.enter_context(
+                    find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
+                )
+                self.shared, self.repeated = repeats.counts()
+            for window in scan.windows():
+                batch = scan.read(window, names)
+                if repeats and (dropped := repeats.within(window)):
+                    batch = batch.filter(pc.invert(pc.is_in(batch["seq"], dropped)))
+                yield batch
+
+    def _chosen_seqs(self) -> pa.ChunkedArray:
+        chosen = self.selection
+        keys = [SORTS[chosen.sort]] if chosen.sort else []
+        order = [*((key, "descending") for key in keys), ("seq", "ascending")]
+        schema = schema_of(["seq", *keys])
+        batches: Iterable[pa.RecordBatch] = (b.select(schema.names) for b in self._in_order(keys))
+        if chosen.sample is not None:
+            drawn = (b.append_column("lot", _lots(b["seq"], chosen.seed)) for b in batches)
+            with_lot = schema.append(pa.field("lot", pa.uint64()))
+            sample = first_rows(drawn, with_lot, [("lot", "ascending")], chosen.sample)
+            batches = sample.drop_columns("lot").to_batches()
+        return first_rows(batches, schema, order, chosen.limit)["seq"]
+
+
+def require_another(job: JobStatus, other: JobStatus) -> None:
+    if job.id == other.id:
+        raise InputError(f"Job {job.id} cannot be compared with itself; name another job.")
+
+
+def first_rows(
+    batches: Iterable[pa.RecordBatch],
+    schema: pa.Schema,
+    order: Sequence[tuple[str, str]],
+    count: int | None,
+) -> pa.Table:
+    """Sort, in memory that grows with `count` and not with the number of rows. Nulls go last."""
+    held: list[pa.RecordBatch] = []
+    rows = 0
+    for batch in batches:
+        held.append(batch)
+        rows += len(batch)
+        if count is not None and rows > 2 * count + WINDOW_ROWS:
+            held, rows = pa.Table.from_batches(held).sort_by(order)[:count].to_batches(), count
+    return pa.Table.from_batches(held, schema).sort_by(order)[:count]
+
+
+def _lots(seqs: pa.Array, seed: int) -> pa.Array:
+    """A random number for each row, which depends on nothing but its `seq` and the seed."""
+    start = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    # SplitMix64, which gives no two rows the same number.
+    lots = start + seqs.to_numpy().astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        lots = (lots ^ lots >> np.uint64(shift)) * np.uint64(factor)
+    return pa.array(lots)

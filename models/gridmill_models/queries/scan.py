@@ -1,0 +1,159 @@
+"""Walk a job's results a window at a time, each in a short transaction of its own.
+
+One long transaction would keep SQLite from folding its log back into the database for as long as
+the reader is slow, while the workers go on filling it.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    func,
+    literal,
+    literal_column,
+    select,
+    true,
+)
+
+from gridmill_models.database import Database
+from gridmill_models.queries import packed
+from gridmill_models.queries.columns import FIELDS, schema_of
+from gridmill_models.queries.selection import BOUNDED, Selection
+from gridmill_models.tables import Chunk, Result, Submission
+from gridmill_solver.errors import GridmillError
+
+WINDOW_ROWS = 10_000
+_WINDOW_CHUNKS = 16
+"""A chunk's text is limited in size, so this limits a window's too."""
+RESULTS = Result.__table__
+
+
+class Window(NamedTuple):
+    """A run of `seq`, with both ends."""
+
+    first: int
+    last: int
+
+
+def windows(chunks: Iterable[Sequence[int]]) -> list[Window]:
+    """Cover chunks, given in order as their first `seq` and their size."""
+    found: list[Window] = []
+    joined = 0
+    for first, size in chunks:
+        end = first + size
+        follows = found and found[-1].last + 1 == first and joined < _WINDOW_CHUNKS
+        if follows and end - found[-1].first <= WINDOW_ROWS:
+            found[-1] = Window(found[-1].first, end - 1)
+            joined += 1
+        else:
+            found += (
+                Window(n, min(n + WINDOW_ROWS, end) - 1) for n in range(first, end, WINDOW_ROWS)
+            )
+            joined = 1
+    return found
+
+
+def filtered_columns(selection: Selection) -> list[str]:
+    used = [column for name, column in BOUNDED.items() if selection.bounds(name) != (None, None)]
+    return used + ["grade"] * bool(selection.grades) + ["minimal"] * (selection.minimal is not None)
+
+
+class Scan:
+    """The rows of one job that pass a selection's filters."""
+
+    def __init__(self, database: Database, job_id: int, selection: Selection) -> None:
+        self.database = database
+        self.job_id = job_id
+        self._selection = selection
+        self._filters = [RESULTS.c.job_id == job_id, *_filters(selection)]
+
+    def windows(self) -> list[Window]:
+        """Chunks whose counts show that they have no such row are passed over."""
+        chunks = select(Chunk.first_seq, Chunk.size).filter_by(job_id=self.job_id)
+        for count in _needed_counts(self._selection):
+            chunks = chunks.where((Chunk.state != "done") | (count > 0))
+        if self._selection.from_seq:
+            chunks = chunks.where(Chunk.first_seq + Chunk.size > self._selection.from_seq)
+        with self.database.read() as connection:
+            found = windows(connection.execute(chunks.order_by(Chunk.first_seq)))
+            self.require_whole(connection)
+        return found
+
+    def query(self, window: Window, *columns: ColumnElement[Any]) -> Select[Any]:
+        return select(*columns).where(*self._filters, RESULTS.c.seq.between(*window))
+
+    def read(self, window: Window, names: Sequence[str]) -> pa.RecordBatch:
+        """In input order, and with `seq` whether or not it is named."""
+        stored = _stored(names)
+        return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), stored)
+
+    def pick(self, seqs: Sequence[int], names: Sequence[str]) -> pa.RecordBatch:
+        """The given rows, in the given order."""
+        stored, listed = _stored(names), json.dumps(seqs)
+        rows = select(*(RESULTS.c[name] for name in stored)).where(RESULTS.c.job_id == self.job_id)
+        if self.database.path:
+            wanted = func.json_each(listed).table_valued("value")
+            query = rows.where(RESULTS.c.seq.in_(select(wanted.c.value)))
+        else:  # For IN, Postgres may read the whole job while the table has no statistics.
+            wanted = func.unnest(literal_column(f"ARRAY{listed}")).table_valued("value")
+            wanted = wanted.render_derived()
+            one = rows.where(RESULTS.c.seq == wanted.c.value).limit(1).lateral()
+            query = select(*one.c).select_from(wanted.join(one, true()))
+        batch = self._fetch(query, stored)
+        return batch.take(pc.index_in(pa.array(seqs, pa.int64()), batch["seq"]))
+
+    def require_whole(self, connection: Connection) -> None:
+        """Ask after reading: a job is marked before the first of its rows is deleted."""
+        if connection.scalar(select(Submission.deleting).filter_by(id=self.job_id)) is not False:
+            raise GridmillError(
+                f"Job {self.job_id} is deleted, wholly or in part, so it cannot be read to its end."
+            )
+
+    def _fetch(self, query: Select[Any], names: Sequence[str]) -> pa.RecordBatch:
+        with self.database.read() as connection:
+            batch = packed.fetch(connection, query, schema_of(names))
+            self.require_whole(connection)
+        if (np.diff(batch["seq"].to_numpy()) < 0).any():
+            batch = batch.sort_by("seq")
+        return batch.append_column(FIELDS["job_id"], np.full(len(batch), self.job_id, np.int32))
+
+
+def _stored(names: Sequence[str]) -> list[str]:
+    return [name for name in dict.fromkeys(("seq", *names)) if name != "job_id"]
+
+
+def _filters(selection: Selection) -> Iterator[ColumnElement[bool]]:
+    row = RESULTS.c
+    if selection.statuses:
+        yield row.status.in_(selection.statuses)
+    if selection.wrong_answer:
+        yield row.answer_ok.is_(False)
+    if selection.clean:
+        yield (row.status == "unique") & row.answer_ok.is_not(False)
+    if selection.grades:
+        yield row.grade.in_(selection.grades)
+    if selection.minimal is not None:
+        yield row.minimal.is_(bool(selection.minimal))
+    if selection.from_seq:
+        yield row.seq >= int(selection.from_seq)
+    for name, column in BOUNDED.items():
+        least, most = selection.bounds(name)
+        if least is not None:
+            yield row[column] >= literal(int(least), BigInteger)
+        if most is not None:
+            yield row[column] <= literal(int(most), BigInteger)
+
+
+def _needed_counts(selection: Selection) -> Iterator[Any]:
+    if selection.statuses:
+        yield sum(getattr(Chunk, f"n_{status}") for status in selection.statuses)
+    if selection.wrong_answer:
+        yield Chunk.wrong_answers
