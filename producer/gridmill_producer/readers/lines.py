@@ -28,7 +28,9 @@ _LONG_ID = 40
 _IN_TOKEN = f"[^{re.escape(_SEPARATORS)}]"
 _ALONE = r"(?![\w.*-])"
 _SPREAD = "|".join(
-    f"{CELL}{{{n}}}(?:{GAP}++{CELL}{{{n}}}{_ALONE}){{{LONG_RUN // n - 1},}}" for n in (1, 3, 9)
+    f"{CELL}{{{n}}}(?:{GAP}++{CELL}{{{n}}}{_ALONE}){{{LONG_RUN // n - 1},}}"
+    f"(?:{GAP}{CELL}{_ALONE})?"  # One cell too many must not pass for a remark.
+    for n in (1, 3, 9)
 )
 _candidates = re.compile(
     rf"(?<![\w.*-])(?:{_SPREAD}|(?i:{cells.ROUNDED.pattern}){_ALONE})"

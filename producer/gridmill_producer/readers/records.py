@@ -18,7 +18,7 @@ from .blocks import Block
 from .cells import CELL, buffers
 from .dataset import Indices, Mask, flags
 
-_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}").search
+_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}|(?:{CELL}?[,;|\t]){{60}}").search
 
 
 @dataclass(frozen=True)

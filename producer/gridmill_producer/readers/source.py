@@ -62,8 +62,9 @@ class Source(io.RawIOBase):
             self._ahead += more
         return self._ahead[:size]
 
-    def read(self, size: int = BLOCK_BYTES, /) -> bytes:
-        """Up to `size` bytes, and none only at the end."""
+    def read(self, size: int = -1, /) -> bytes:
+        """Up to `size` bytes, or by default a block, and none only at the end."""
+        size = BLOCK_BYTES if size < 0 else size
         if size <= _HEADER_BYTES:
             self.peek(size)  # gzip takes a short read of its magic number for damage.
         if not self._ahead:

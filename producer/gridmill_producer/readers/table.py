@@ -16,7 +16,7 @@ from .dataset import Dataset, faulty, merged, select
 from .dialect import Dialect
 from .grid_rows import is_figure
 from .lines import is_comment
-from .records import Records, split_block, split_record
+from .records import Records, split_block
 from .rows import from_texts
 
 _SURPLUS = "more fields"
@@ -61,9 +61,10 @@ def _batch(dialect: Dialect, records: Records) -> Batch:
     if not doubtful.any():
         return batch
     kept = np.ones(len(batch), bool)
-    for at in np.flatnonzero(doubtful).tolist():
-        line = cells.tidy(records.lines.line(at))
-        fields = [f.strip() for f in split_record([line].__getitem__, 0, 1, dialect.separator)[0]]
+    rows = np.flatnonzero(doubtful)
+    lines = map(cells.tidy, records.fields(range(most)).take(rows).to_pylist())
+    for at, line in zip(rows.tolist(), lines, strict=True):
+        fields = [field.strip() for field in line.split(dialect.separator)]
         if not any(fields):
             kept[at] = False
         elif _is_no_row(dialect, line, fields):
