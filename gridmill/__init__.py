@@ -10,9 +10,15 @@ if TYPE_CHECKING:
     from gridmill.direct import Solutions as Solutions
     from gridmill.direct import solve as solve
     from gridmill.direct import solve_sudoku as solve_sudoku
+    from gridmill.export.job import Exported as Exported
     from gridmill.mill import Mill as Mill
+    from gridmill.reader import Reader as Reader
     from gridmill_models.progress import JobStatus as JobStatus
     from gridmill_models.progress import WorkerStatus as WorkerStatus
+    from gridmill_models.queries.duplicates import Group as Group
+    from gridmill_models.queries.results import Results as Results
+    from gridmill_models.queries.selection import Selection as Selection
+    from gridmill_models.queries.stats import Stats as Stats
     from gridmill_models.tables import Chunk as Chunk
     from gridmill_models.tables import Job as Job
     from gridmill_models.tables import Result as Result
@@ -22,8 +28,14 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "gridmill.direct": ("Solutions", "solve", "solve_sudoku"),
+    "gridmill.export.job": ("Exported",),
     "gridmill.mill": ("Mill",),
+    "gridmill.reader": ("Reader",),
     "gridmill_models.progress": ("JobStatus", "WorkerStatus"),
+    "gridmill_models.queries.duplicates": ("Group",),
+    "gridmill_models.queries.results": ("Results",),
+    "gridmill_models.queries.selection": ("Selection",),
+    "gridmill_models.queries.stats": ("Stats",),
     "gridmill_models.tables": ("Chunk", "Job", "Result"),
     "gridmill_producer.options": ("JobOptions",),
     "gridmill_solver.errors": ("GridmillError", "InputError"),

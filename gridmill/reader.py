@@ -1,7 +1,7 @@
 """The half of the Python API that only reads a database."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -15,9 +15,13 @@ from gridmill_models.settings import database_setting
 
 # What needs Arrow is imported on first use, so that `status` starts quickly.
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from gridmill.export.job import Exported
     from gridmill.export.writing import Target
+    from gridmill_models.queries.duplicates import Group
     from gridmill_models.queries.results import Results
+    from gridmill_models.queries.stats import Stats
 
 JobRef = int | str
 """A job's id, its name (the newest job with it), or "last"."""
@@ -87,6 +91,47 @@ class Reader:
             original=original,
             verbatim=verbatim,
         )
+
+    def stats(self, job: JobRef = "last") -> "Stats":
+        from gridmill_models.queries.stats import Tally
+
+        status = self.status(job)
+        return Tally(self.database, status).stats(status)
+
+    def duplicates(
+        self, job: JobRef = "last", other: JobRef | None = None, *, exact: bool = False
+    ) -> Iterator["Group"]:
+        """The puzzles that a job repeats, or with `other`, those that both jobs have."""
+        from gridmill_models.queries.duplicates import duplicates
+
+        second = None if other is None else self.status(other)
+        return duplicates(self.database, self.status(job), second, exact=exact)
+
+    def sql(self, query: str) -> "pa.Table":
+        """The whole answer to one SELECT, in memory. The query cannot write."""
+        import pyarrow as pa
+
+        from gridmill_models.queries.loose import settled
+        from gridmill_models.queries.sql import Answer
+
+        with Answer(self.database, query) as answer, settled(answer.names, answer) as found:
+            schema, batches = found
+            return pa.Table.from_batches(batches, schema)
+
+    def export_sql(
+        self,
+        query: str,
+        target: "Target",
+        *,
+        format: str | None = None,
+        limit: int | None = None,
+        verbatim: bool = False,
+    ) -> int:
+        """Stream the answer to one SELECT, as `export` does, and return the number of rows."""
+        from gridmill.export.query import export_query
+
+        format = self._format_for(target, format)
+        return export_query(self.database, query, target, format, limit, verbatim)
 
     def _format_for(self, target: "Target", format: str | None) -> str:
         """A path that would overwrite the database, or any job's input, is refused."""

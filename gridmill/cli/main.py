@@ -10,7 +10,17 @@ from typing import NoReturn
 
 import click
 
-from gridmill.cli import control, loading, puzzles, results, watching, worker
+from gridmill.cli import (
+    control,
+    duplicates,
+    loading,
+    puzzles,
+    results,
+    sql,
+    stats,
+    watching,
+    worker,
+)
 from gridmill.cli.options import settings
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_solver.errors import GridmillError
@@ -36,6 +46,9 @@ for _command in (
     control.retry,
     control.delete,
     results.results,
+    stats.stats,
+    duplicates.duplicates,
+    sql.sql,
     puzzles.solve,
     puzzles.generate,
 ):

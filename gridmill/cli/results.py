@@ -1,11 +1,12 @@
 """`results`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridmill.cli.options import open_reader, settings
+from gridmill.cli.options import Command, open_reader, settings
 from gridmill.cli.output import SCREEN_ROWS, Output, output_options
 from gridmill.cli.terminal import counted, say
 from gridmill_models.queries.selection import SORTS, Selection
@@ -22,11 +23,11 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
     return [name.strip() for names in given for name in names.split(",")]
 
 
-def _names(flag: str, help: str) -> Any:
+def _names(flag: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, multiple=True, callback=_listed, metavar="A,B", help=help)
 
 
-def _number(flag: str, help: str, **more: Any) -> Any:
+def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
     return click.option(flag, type=click.IntRange(0), metavar="N", help=help, **more)
 
 

@@ -75,7 +75,7 @@ class CsvWriter:
 
 def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
     for batch in batches:
-        parts = []
+        parts: list[pa.Array | str] = []
         for column, field in zip(batch.columns, batch.schema, strict=True):
             key = f"{',' if parts else '{'}{json.dumps(field.name)}:"
             parts += [key, _json_values(column, field).fill_null("null")]

@@ -6,7 +6,7 @@ holds no snapshot of a SQLite database.
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -53,7 +53,6 @@ _REPEATS = Table(
     Index("gridmill_repeats_by_seq", "seq"),
     prefixes=["TEMPORARY"],
 )
-_SCHEMA = pa.schema((column.name, pa.int64()) for column in _REPEATS.c)
 
 
 def require_comparable(job: JobStatus, *, exact: bool) -> None:
@@ -97,14 +96,11 @@ class Repeats:
         query = select(_REPEATS.c.seq).where(_REPEATS.c.seq.between(*window))
         return packed.fetch(self._connection, query, schema_of(["seq"]))["seq"]
 
-    def by_group(self) -> Iterator[pa.RecordBatch]:
+    def by_group(self) -> Iterable[Sequence[Any]]:
         """Those with one `first_seq` come together, in input order."""
         query = select(_REPEATS).order_by(_REPEATS.c.first_seq, _REPEATS.c.seq)
         with interruptible(self._connection):
-            rows = self._connection.execute(query.execution_options(yield_per=WINDOW_ROWS))
-        with rows:
-            for part in rows.partitions():
-                yield pa.record_batch(list(zip(*part, strict=True)), schema=_SCHEMA)
+            return self._connection.execute(query.execution_options(yield_per=WINDOW_ROWS))
 
 
 @contextmanager
@@ -118,7 +114,7 @@ def find_repeats(scan: Scan, other: Scan | None, *, within: bool, exact: bool) -
             if other:
                 _copy_keys(connection, other, exact, null(), RESULTS.c.seq)
             with interruptible(connection):
-                connection.execute(insert(_REPEATS).from_select(_SCHEMA.names, _grouped(within)))
+                connection.execute(insert(_REPEATS).from_select(list(_REPEATS.c), _grouped(within)))
             connection.commit()
         except OperationalError as error:
             if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
@@ -146,7 +142,7 @@ def _grouped(within: bool) -> Select[Any]:
         func.min(_KEYS.c.seq).over(partition_by=_KEYS.c.key).label("first_seq"),
         func.min(_KEYS.c.other_seq).over(partition_by=_KEYS.c.key).label("other_seq"),
     ).subquery()
-    repeated = marked.c.other_seq.is_not(None)
+    repeated: ColumnElement[bool] = marked.c.other_seq.is_not(None)
     if within:
         repeated |= marked.c.seq > marked.c.first_seq
     return select(marked).where(marked.c.seq.is_not(None), repeated)

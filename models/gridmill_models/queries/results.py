@@ -16,7 +16,6 @@ from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
 from gridmill_solver.errors import InputError
 
 Batches = Generator[pa.RecordBatch, None, None]
-_PICKED_ROWS = 2_000
 
 
 class Results:
@@ -50,10 +49,7 @@ class Results:
     def __iter__(self) -> Batches:
         chosen, names = self.selection, self.schema.names
         if chosen.sort or chosen.sample is not None:
-            seqs = self._chosen_seqs()
-            for start in range(0, len(seqs), _PICKED_ROWS):
-                picked = seqs[start : start + _PICKED_ROWS].to_pylist()
-                yield self._scan.pick(picked, names).select(names)
+            yield from self._scan.pick(self._chosen_seqs().to_numpy(), names)
             return
         left = chosen.limit
         with closing(self._in_order(names)) as batches:
@@ -77,7 +73,7 @@ class Results:
         with ExitStack() as stack:
             repeats = None
             if chosen.compares:
-                other = self.other and Scan(scan.database, self.other.id, EVERYTHING)
+                other = Scan(scan.database, self.other.id, EVERYTHING) if self.other else None
                 repeats = stack.enter_context(
                     find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
                 )

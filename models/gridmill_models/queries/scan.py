@@ -33,6 +33,7 @@ from gridmill_solver.errors import GridmillError
 WINDOW_ROWS = 10_000
 _WINDOW_CHUNKS = 16
 """A chunk's text is limited in size, so this limits a window's too."""
+_PICKED_ROWS = 2_000
 RESULTS = Result.__table__
 
 
@@ -95,9 +96,13 @@ class Scan:
         stored = _stored(names)
         return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), stored)
 
-    def pick(self, seqs: Sequence[int], names: Sequence[str]) -> pa.RecordBatch:
+    def pick(self, seqs: Sequence[int], names: Sequence[str]) -> Iterator[pa.RecordBatch]:
         """The given rows, in the given order."""
-        stored, listed = _stored(names), json.dumps(seqs)
+        for start in range(0, len(seqs), _PICKED_ROWS):
+            yield self._pick(pa.array(seqs[start : start + _PICKED_ROWS], pa.int64()), names)
+
+    def _pick(self, seqs: pa.Array, names: Sequence[str]) -> pa.RecordBatch:
+        stored, listed = _stored(names), json.dumps(seqs.to_pylist())
         rows = select(*(RESULTS.c[name] for name in stored)).where(RESULTS.c.job_id == self.job_id)
         if self.database.path:
             wanted = func.json_each(listed).table_valued("value")
@@ -108,7 +113,7 @@ class Scan:
             one = rows.where(RESULTS.c.seq == wanted.c.value).limit(1).lateral()
             query = select(*one.c).select_from(wanted.join(one, true()))
         batch = self._fetch(query, stored)
-        return batch.take(pc.index_in(pa.array(seqs, pa.int64()), batch["seq"]))
+        return batch.take(pc.index_in(seqs, batch["seq"])).select(names)
 
     def require_whole(self, connection: Connection) -> None:
         """Ask after reading: a job is marked before the first of its rows is deleted."""

@@ -1,0 +1,58 @@
+"""`duplicates`."""
+
+import json
+import sys
+
+import click
+
+from gridmill.cli.options import as_json, open_reader, settings, to_type
+from gridmill.cli.output import SCREEN_ROWS
+from gridmill.cli.terminal import counted, say
+
+_LINES_SHOWN = 10
+
+
+@click.command()
+@click.argument("job", default="last")
+@click.argument("other", required=False)
+@click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
+@as_json
+@settings()
+def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
+    """List the puzzles that JOB repeats, or that OTHER has too, up to symmetry.
+
+    Unless --exact is given, the jobs need `gridmill analyze JOB --analyze canonical`.
+    """
+    reader = open_reader()
+    status = reader.status(job)
+    other_id = None if other is None else reader.status(other).id
+    is_cut = sys.stdout.isatty() and not as_json
+    groups = rows = 0
+    for group in reader.duplicates(status.id, other_id, exact=exact):
+        groups += 1
+        rows += len(group.seqs)
+        if as_json:
+            print(json.dumps({key: value for key, value in vars(group).items() if value}))
+        elif not is_cut or groups <= SCREEN_ROWS:
+            there = f"; line {group.other_line} of job {other_id}" if other_id else ""
+            print(f"{group.puzzle}  {_lines(group.lines)}{there}")
+    sys.stdout.flush()
+    if is_cut and groups > SCREEN_ROWS:
+        say(f"The list stops at {SCREEN_ROWS} groups; for all, give --json or redirect it.")
+
+    how = "letter for letter" if exact else "up to symmetry"
+    among = f"Job {status.id} has {counted(status.total, 'puzzle')}"
+    if other_id:
+        say(f"{among}, and shares {rows:,} with job {other_id}, {how}.")
+    else:
+        repeats = f"{counted(rows - groups, 'repeat')} in {counted(groups, 'group')}"
+        say(f"{among}, with {repeats}, {how}.")
+    if groups:
+        option = (f"--not-in {other_id}" if other_id else "--distinct") + " --exact" * exact
+        say(f"`{to_type(f'results {status.id} {option} -o FILE')}` leaves them out.")
+
+
+def _lines(lines: list[int]) -> str:
+    shown = ", ".join(map(str, lines[:_LINES_SHOWN]))
+    more = f" and {len(lines) - _LINES_SHOWN:,} more" if len(lines) > _LINES_SHOWN else ""
+    return f"line{'s' * (len(lines) > 1)} {shown}{more}"

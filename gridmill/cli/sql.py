@@ -1,0 +1,32 @@
+"""`sql`."""
+
+import sys
+
+import click
+
+from gridmill.cli.options import open_reader, settings
+from gridmill.cli.output import SCREEN_ROWS, Output, output_options
+from gridmill.cli.terminal import say
+
+
+@click.command()
+@click.argument("query")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="At most so many rows.")
+@output_options
+@settings()
+def sql(query: str, limit: int | None, output: Output) -> None:
+    """Run one SELECT on the tables `jobs`, `results` and `chunks`. It cannot write.
+
+    QUERY is the text, or - for standard input.
+    """
+    is_cut = output.is_glance and limit is None
+    rows = open_reader().export_sql(
+        sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape") if query == "-" else query,
+        output.target,
+        format=output.format,
+        limit=SCREEN_ROWS if is_cut else limit,
+        verbatim=output.verbatim,
+    )
+    output.confirm(rows)
+    if is_cut and rows == SCREEN_ROWS:
+        say(f"The table stops at {SCREEN_ROWS} rows; for more, give --limit or -o FILE.")

@@ -1,0 +1,84 @@
+"""Exact figures for a column of whole numbers, from how often each value occurs."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int64]
+
+EVERY_CLUE_COUNT = np.arange(83)
+ONE_TWO_FIVE = np.array([0, *(step * 10**power for power in range(19) for step in (1, 2, 5))])
+"""The edges of bars for values that span many powers of ten."""
+_LEAST_BACKLOG = 200_000
+
+
+@dataclass(frozen=True)
+class Bar:
+    low: int
+    high: int
+    """Both ends belong to it."""
+    count: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Percentiles are interpolated between neighbours, as NumPy and pandas do by default."""
+
+    count: int
+    min: int
+    mean: float
+    median: float
+    p99: float
+    max: int
+    histogram: list[Bar]
+
+
+class Frequencies:
+    """Its memory grows with the number of different values, not with the number of rows."""
+
+    def __init__(self, edges: Numbers) -> None:
+        self._edges = edges
+        self._values: Numbers = np.empty(0, np.int64)
+        self._counts: Numbers = np.empty(0, np.int64)
+        self._backlog: list[Numbers] = []
+        self._waiting = 0
+
+    def add(self, values: Numbers) -> None:
+        self._backlog.append(values)
+        self._waiting += len(values)
+        if self._waiting > max(len(self._values), _LEAST_BACKLOG):
+            self._merge()
+
+    def spread(self) -> Spread | None:
+        self._merge()
+        if not len(self._values):
+            return None
+        total = int(self._counts.sum())
+        mean = float((self._values.astype(np.float64) * self._counts).sum()) / total
+        least, most = int(self._values[0]), int(self._values[-1])
+        return Spread(total, least, mean, self._at(0.5), self._at(0.99), most, self._bars())
+
+    def _merge(self) -> None:
+        if not self._backlog:
+            return
+        new_values, new_counts = np.unique(np.concatenate(self._backlog), return_counts=True)
+        values = np.union1d(self._values, new_values)
+        counts = np.zeros(len(values), np.int64)
+        counts[values.searchsorted(self._values)] = self._counts
+        counts[values.searchsorted(new_values)] += new_counts
+        self._values, self._counts, self._backlog, self._waiting = values, counts, [], 0
+
+    def _at(self, share: float) -> float:
+        reached = self._counts.cumsum()
+        place = share * (int(reached[-1]) - 1)
+        neighbours = reached.searchsorted([math.floor(place), math.ceil(place)], "right")
+        below, above = self._values[neighbours].tolist()
+        return float(round(below + (above - below) * (place % 1), 6))
+
+    def _bars(self) -> list[Bar]:
+        places = self._edges.searchsorted(self._values, "right") - 1
+        counts, edges = np.bincount(places, self._counts), self._edges.tolist()
+        used = range(places[0], len(counts))
+        return [Bar(edges[i], edges[i + 1] - 1, int(counts[i])) for i in used]

@@ -1,0 +1,108 @@
+"""The answer to a user's query, as Arrow batches.
+
+A thread reads it as fast as the database gives it. So the snapshot is held no longer than the
+query takes, however slowly the answer is used, and Ctrl-C finds the main thread free.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from queue import SimpleQueue
+from tempfile import TemporaryFile
+from typing import IO, Self
+
+import pyarrow as pa
+
+from gridmill_models.database import Database
+from gridmill_models.queries.guards import read_only
+from gridmill_models.queries.loose import column_of, from_bytes, to_bytes
+from gridmill_solver.errors import InputError
+
+_BATCH_ROWS = 2_000
+_BATCHES_IN_MEMORY = 8
+_STOP_TRIES, _STOP_SECONDS = 20, 0.1
+
+
+class Answer:
+    """A context manager. Leaving it stops the query. Types may differ from batch to batch."""
+
+    def __init__(self, database: Database, query: str, limit: int | None = None) -> None:
+        self.names: list[str] = []
+        self._queue: SimpleQueue[pa.RecordBatch | range | BaseException | None] = SimpleQueue()
+        self._described = threading.Event()
+        self._unwanted = False
+        self._stop: Callable[[], None] = lambda: None
+        self._thread = threading.Thread(
+            target=self._read, args=(database, query, limit), name="gridmill-sql", daemon=True
+        )
+
+    def __enter__(self) -> Self:
+        self._overflow: IO[bytes] = TemporaryFile()
+        self._thread.start()
+        try:
+            self._described.wait()
+            if not self.names:
+                list(self)  # Raises what the thread met.
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._unwanted = True
+        for _try in range(_STOP_TRIES):  # A stop between two statements has no effect.
+            self._thread.join(_STOP_SECONDS)
+            if not self._thread.is_alive():
+                break
+            self._stop()
+        self._overflow.close()
+
+    def __iter__(self) -> Iterator[pa.RecordBatch]:
+        while (item := self._queue.get()) is not None:
+            if isinstance(item, BaseException):
+                raise item
+            if isinstance(item, range):
+                yield from_bytes(os.pread(self._overflow.fileno(), len(item), item.start))
+            else:
+                yield item
+
+    def _read(self, database: Database, query: str, limit: int | None) -> None:
+        try:
+            with read_only(database, query, self._keep_stop) as cursor:
+                if not cursor.description:
+                    raise InputError("The query has no columns; give one SELECT.")
+                self.names = _distinct([column[0] for column in cursor.description])
+                self._described.set()
+                left = sys.maxsize if limit is None else limit
+                while left and not self._unwanted:
+                    if not (rows := cursor.fetchmany(min(left, _BATCH_ROWS))):
+                        break
+                    left -= len(rows)
+                    columns = [column_of(values) for values in zip(*rows, strict=True)]
+                    self._pass_on(pa.record_batch(columns, self.names))
+        except BaseException as error:  # noqa: BLE001 - the other thread raises it
+            self._queue.put(error)
+        self._queue.put(None)
+        self._described.set()
+
+    def _keep_stop(self, stop: Callable[[], None]) -> None:
+        self._stop = stop
+
+    def _pass_on(self, batch: pa.RecordBatch) -> None:
+        if self._queue.qsize() < _BATCHES_IN_MEMORY:
+            self._queue.put(batch)
+            return
+        start = self._overflow.tell()
+        self._overflow.write(to_bytes(batch))
+        self._overflow.flush()
+        self._queue.put(range(start, self._overflow.tell()))
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """JSON and Parquet need names that differ: a second `seq` becomes `seq_2`."""
+    found: list[str] = []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in range(2, len(names) + 2))
+        found.append(next(new for new in (name, *numbered) if new not in found))
+    return found
