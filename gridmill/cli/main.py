@@ -12,6 +12,7 @@ import click
 
 from gridmill.cli import (
     control,
+    dashboard,
     duplicates,
     loading,
     puzzles,
@@ -49,6 +50,7 @@ for _command in (
     stats.stats,
     duplicates.duplicates,
     sql.sql,
+    dashboard.dashboard,
     puzzles.solve,
     puzzles.generate,
 ):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
@@ -16,6 +17,8 @@ from gridmill_models.queries.columns import OWN_WORDS
 from gridmill_models.queries.loose import column_of
 from gridmill_models.queries.results import Results
 from gridmill_solver.errors import InputError
+
+log = logging.getLogger("gridmill")
 
 COLUMNS = ("line", "puzzle", "solution", "answer_ok", "stored_answer", "extra")
 
@@ -35,20 +38,23 @@ def require_possible(job: JobStatus, format: str, columns: Sequence[str] | None)
 def sheet(results: Results) -> Sheet:
     layout = results.job.layout
     schema = pa.schema((name, pa.string()) for name in layout.columns)
-    return Sheet(schema, _rows(results), layout.header, layout.separator or ",", loose=True)
+    header = layout.header if layout.separator else layout.columns
+    return Sheet(schema, _rows(results), header, layout.separator or ",", loose=True)
 
 
 def _rows(results: Results) -> Iterator[pa.RecordBatch]:
     job, layout = results.job, results.job.layout
     rest = [c for c in layout.columns if c not in (layout.puzzle_column, layout.answer_column)]
-    for batch in results:
+    unplaced: set[str] = set()
+    for batch in filter(len, results):
         if batch["puzzle"].null_count:
             line = batch["line"].filter(batch["puzzle"].is_null())[0]
             raise InputError(
                 f"Line {line} of job {job.id} is malformed, so it cannot be written as it was; "
                 "leave such rows out with --clean or --status."
             )
-        columns = _fields(batch["extra"], rest) if rest else {}
+        columns = _fields(batch["extra"], rest)
+        unplaced |= columns.keys() - rest
         if layout.answer_column is not None:
             same = pc.if_else(batch["answer_ok"].is_valid(), batch["solution"], None)
             columns[layout.answer_column] = pc.coalesce(_stored(batch, layout.blank), same)
@@ -58,6 +64,12 @@ def _rows(results: Results) -> Iterator[pa.RecordBatch]:
             for c in layout.columns
         )
         yield pa.record_batch([columns[name] for name in layout.columns], schema=schema)
+    if unplaced:
+        log.warning(
+            "Some rows have fields that the table has no column for (%s); those are left out "
+            "here, and kept in `extra`.",
+            ", ".join(sorted(unplaced)[:5]),
+        )
 
 
 def _stored(batch: pa.RecordBatch, blank: str) -> pa.Array:
@@ -72,7 +84,12 @@ def _with_blank(grids: pa.Array, blank: str) -> pa.Array:
 
 
 def _fields(extra: pa.Array, names: list[str]) -> dict[str, pa.Array]:
-    """Arrow takes apart the objects of a CSV, which hold only text. Others have any types."""
+    """Arrow takes apart the objects of a CSV, which hold only text. Others have any types.
+
+    A key that is not among `names` is there too, but not its values.
+    """
+    if extra.null_count == len(extra):
+        return dict.fromkeys(names, extra)
     objects = extra.fill_null("{}")
     lines, _ = buffers.text(pc.binary_join_element_wise(objects, "\n", ""))
     as_text = pa.schema((name, pa.string()) for name in names)
@@ -80,9 +97,10 @@ def _fields(extra: pa.Array, names: list[str]) -> dict[str, pa.Array]:
         table = pyarrow.json.read_json(
             io.BytesIO(lines.data),
             pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
-            pyarrow.json.ParseOptions(as_text, unexpected_field_behavior="ignore"),
+            pyarrow.json.ParseOptions(as_text, unexpected_field_behavior="error"),
         )
     except pa.ArrowInvalid:
         rows = [json.loads(text) for text in objects.to_pylist()]
-        return {name: column_of([row.get(name) for row in rows]) for name in names}
+        surplus = {key: extra for row in rows for key in row}
+        return surplus | {name: column_of([row.get(name) for row in rows]) for name in names}
     return {name: table[name].combine_chunks() for name in names}

@@ -1,15 +1,20 @@
 """Who did a job's work, when, and where the time went. All of it comes from the ledger."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from gridmill_models.clock import Now
 from gridmill_models.progress import JobStatus
 from gridmill_models.tables import Chunk
 
+Floats = NDArray[np.float64]
+
+RECENT = timedelta(minutes=2)
 _DONE = Chunk.state == "done"
 _TICK_SECONDS = 0.001
 _RATE_STEPS = 60
@@ -87,15 +92,34 @@ def time_spent(connection: Connection, job_id: int) -> Time:
 
 
 def job_rates(connection: Connection, job: JobStatus) -> Rates | None:
-    """From its first chunk to its last, or to now. A chunk's puzzles are spread over its time."""
-    query = select(Chunk.started_at, Chunk.finished_at, Chunk.size)
-    chunks: list[Any] = list(connection.execute(query.where(_DONE, Chunk.job_id == job.id)))
-    if not chunks:
+    """From its first chunk to its last, or to now."""
+    began, ended, sizes = _spans(connection, Chunk.job_id == job.id)
+    if not len(sizes):
         return None
+    until = ended.max() if job.ended else max(ended.max(), _now(connection).timestamp())
+    return _rates(began, ended, sizes, began.min(), until)
+
+
+def recent_rates(connection: Connection) -> Rates:
+    """Of all jobs together."""
+    now = _now(connection)
+    spans = _spans(connection, Chunk.finished_at >= now - RECENT)
+    return _rates(*spans, (now - RECENT).timestamp(), now.timestamp())
+
+
+def _now(connection: Connection) -> datetime:
+    return connection.execute(select(Now())).scalar_one()
+
+
+def _spans(connection: Connection, which: ColumnElement[bool]) -> tuple[Floats, Floats, Floats]:
+    query = select(Chunk.started_at, Chunk.finished_at, Chunk.size).where(_DONE, which)
+    chunks: list[Any] = list(connection.execute(query))
     began, ended = (np.array([row[i].timestamp() for row in chunks]) for i in (0, 1))
-    ended = np.maximum(ended, began + _TICK_SECONDS)
-    now = connection.execute(select(Now())).scalar_one().timestamp()
-    edges = np.linspace(began.min(), max(ended.max(), 0 if job.ended else now), _RATE_STEPS + 1)
-    sizes = np.array([row.size for row in chunks])
+    return began, np.maximum(ended, began + _TICK_SECONDS), np.array([row[2] for row in chunks])
+
+
+def _rates(began: Floats, ended: Floats, sizes: Floats, start: float, end: float) -> Rates:
+    """A chunk's puzzles are spread over the time that it took."""
+    edges = np.linspace(start, end, _RATE_STEPS + 1)
     done = [sizes @ np.clip((edge - began) / (ended - began), 0, 1) for edge in edges]
-    return Rates(edges[-1] - edges[0], (np.diff(done) / np.diff(edges)).tolist())
+    return Rates(float(end - start), (np.diff(done) / np.diff(edges)).tolist())

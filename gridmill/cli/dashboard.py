@@ -1,0 +1,61 @@
+"""`dashboard`."""
+
+import ipaddress
+import logging
+import socket
+
+import click
+
+from gridmill.cli.options import given, settings
+from gridmill.cli.terminal import say, show
+from gridmill_solver.errors import InputError
+
+_THREADS = 6
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8080,
+    show_default=True,
+    help="0 takes any free one.",
+)
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="A name to answer to, beside localhost. May be repeated.",
+)
+@settings()
+def dashboard(host: str, port: int, allow_host: tuple[str, ...]) -> None:
+    """Serve a read-only web page of jobs, workers and results, until stopped."""
+    from waitress.server import create_server
+
+    from gridmill.dashboard.app import create_app
+
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        bound = ipaddress.ip_address(address)
+        own_names = [] if bound.is_unspecified else [host]
+        app = create_app(given("db"), [*own_names, *allow_host])
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        server = create_server(app, sockets=[listener], threads=_THREADS, ident="gridmill")
+        name = "localhost" if bound.is_unspecified else f"[{host}]" if ":" in host else host
+        show(f"http://{name}:{port}/")
+        if not bound.is_loopback:
+            say(f"The page has no password: whoever can reach {address} can read every result.")
+        say("The dashboard is up; Ctrl-C stops it.")
+        server.run()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise InputError(
+            f"Cannot listen on {host} port {port} ({cause}); choose another --port or --host."
+        ) from None

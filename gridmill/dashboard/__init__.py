@@ -1,0 +1,1 @@
+"""A read-only web page of jobs, workers and results."""

@@ -1,0 +1,106 @@
+"""The Flask app: whom it answers, what browsers may do with a page, and how failures look."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from flask import Flask, Response, render_template, request
+from jinja2 import StrictUndefined
+from markupsafe import Markup
+from sqlalchemy.exc import DBAPIError
+from werkzeug.exceptions import HTTPException
+
+from gridmill import figures
+from gridmill.cli.terminal import counted, duration, plain
+from gridmill.dashboard import charts
+from gridmill.dashboard.pages import pages
+from gridmill.dashboard.source import Source
+from gridmill_models.errors import Outage, Unusable
+from gridmill_solver.errors import GridmillError
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = ()) -> Flask:
+    """`hosts` are the names that it answers to, beside those of the loopback interface."""
+    app = Flask(__name__)
+    source = app.extensions["gridmill"] = Source(db)
+    allowed = {_host_name(host) for host in (*_LOOPBACK, *hosts)} - {""}
+    app.register_blueprint(pages)
+    _prepare_templates(app)
+
+    @app.before_request
+    def refuse_other_names() -> Response | None:
+        """Or a page from elsewhere could point its own name at this address, and read it."""
+        if _host_name(request.headers.get("Host", "")) in allowed:
+            return None
+        advice = "The dashboard does not answer to this name; add it with --allow-host.\n"
+        return Response(advice, 403, mimetype="text/plain")
+
+    @app.after_request
+    def restrict(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.get("/health")
+    def health() -> Response:
+        """Asks nothing of the database: a page that waits for one is in good health."""
+        return Response("ok\n", mimetype="text/plain")
+
+    @app.errorhandler(Outage)
+    @app.errorhandler(Unusable)
+    def wait_for_database(error: GridmillError) -> tuple[str, int]:
+        return _notice("Waiting for the database", str(error), 503)
+
+    @app.errorhandler(DBAPIError)
+    def start_over(error: DBAPIError) -> tuple[str, int]:
+        app.logger.warning("The database refused a query: %s", plain(error.orig))
+        source.close()
+        return _notice("Waiting for the database", "It refused a query; the log says why.", 503)
+
+    @app.errorhandler(GridmillError)
+    def refuse(error: GridmillError) -> tuple[str, int]:
+        return _notice("That cannot be shown", str(error), 400)
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[str, int]:
+        return _notice(error.name, error.description or "", error.code or 500)
+
+    return app
+
+
+def _notice(title: str, message: str, code: int) -> tuple[str, int]:
+    return render_template("notice.html", title=title, message=message, live=code == 503), code
+
+
+def _host_name(host: str) -> str:
+    """Without its port, or the brackets of an IPv6 address."""
+    parts = re.fullmatch(r"\[(.+)\](?::\d+)?|([^:]+)(?::\d+)?", host)
+    return (parts[1] or parts[2] if parts else host).lower()
+
+
+def _prepare_templates(app: Flask) -> None:
+    def spelt_out(value: object) -> object:
+        """Control characters, such as those that reverse the text around them."""
+        return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+    environment = app.jinja_env
+    environment.finalize = spelt_out
+    environment.undefined = StrictUndefined
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.globals.update(charts=charts, figures=figures)
+    environment.filters.update(
+        number=lambda value: "" if value is None else f"{value:,.0f}",
+        words=lambda name: (name or "").replace("_", " "),
+        ns=lambda value: "" if value is None else figures.nanoseconds(value),
+        duration=duration,
+        counted=counted,
+    )

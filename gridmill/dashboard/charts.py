@@ -1,0 +1,58 @@
+"""The shapes of the charts, as shares of their width and height from 0 to 100."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from gridmill import figures
+from gridmill_models.queries.spread import Bar
+
+_THINNEST = 0.8
+"""What is there at all must be seen, be it one row among millions."""
+_MOST_LABELS = 7
+
+
+class Piece(NamedTuple):
+    name: str
+    start: float
+    size: float
+
+
+class Column(NamedTuple):
+    left: float
+    width: float
+    height: float
+    label: str
+    """Empty where labels would crowd."""
+    title: str
+
+
+def stacked(parts: Mapping[str, float], total: float) -> Iterator[Piece]:
+    """Parts of a whole, side by side."""
+    sizes = {name: max(100 * n / total, _THINNEST) for name, n in parts.items() if n and total}
+    scale = 100 / max(sum(sizes.values()), 100)
+    start = 0.0
+    for name, size in sizes.items():
+        yield Piece(name, round(start, 2), round(size * scale, 2))
+        start += size * scale
+
+
+def columns(name: str, bars: Sequence[Bar]) -> Iterator[Column]:
+    most = max(bar.count for bar in bars)
+    slots = max(len(bars), _MOST_LABELS)
+    every = -(-len(bars) // (4 if name == "solve_ns" else _MOST_LABELS))
+    for at, bar in enumerate(bars):
+        yield Column(
+            left=round(100 * (at + (slots - len(bars)) / 2 + 0.08) / slots, 2),
+            width=round(84 / slots, 2),
+            height=round(max(100 * bar.count / most, 2 * _THINNEST), 2) if bar.count else 0,
+            label="" if at % every else figures.figure(name, bar.low),
+            title=f"{figures.span(name, bar)}: {bar.count:,}",
+        )
+
+
+def curve(values: Sequence[float]) -> str:
+    """The points of a polyline, with the largest value near the top."""
+    most, last = max(values) or 1, len(values) - 1
+    return " ".join(
+        f"{100 * at / last:.2f},{100 - 94 * value / most:.2f}" for at, value in enumerate(values)
+    )
