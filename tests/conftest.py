@@ -1,14 +1,17 @@
+import os
 from contextlib import closing
 
 import pytest
 
+from tests.support.samples import mixed_csv
 from tests.support.servers import Postgres, Redis
+from tests.support.site import Site
 
 
-@pytest.fixture(autouse=True)
-def _no_settings_of_the_user(monkeypatch):
+def pytest_configure():
+    """Tests must never reach the database or the broker that the user has set."""
     for name in ("GRIDMILL_DATABASE_URL", "GRIDMILL_BROKER_URL", "GRIDMILL_LEASE_SECONDS"):
-        monkeypatch.delenv(name, raising=False)
+        os.environ.pop(name, None)
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +32,35 @@ def db(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "gridmill.db")
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def site(tmp_path, db):
+    """Runs the test on SQLite and on Postgres."""
+    with closing(Site(tmp_path, db)) as place:
+        yield place
+
+
+@pytest.fixture
+def sqlite_site(tmp_path):
+    with closing(Site(tmp_path, str(tmp_path / "gridmill.db"))) as place:
+        yield place
+
+
+@pytest.fixture(scope="session")
+def mixed(tmp_path_factory):
+    """A file of 1,000 rows of every kind."""
+    path = tmp_path_factory.mktemp("mixed") / "mixed.csv"
+    path.write_text(mixed_csv(1000))
+    return path
+
+
+@pytest.fixture(scope="session")
+def undisturbed(tmp_path_factory, mixed):
+    """The rows that `mixed` gives when nothing goes wrong."""
+    folder = tmp_path_factory.mktemp("undisturbed")
+    with closing(Site(folder, str(folder / "gridmill.db"))) as place:
+        place.cli("run", mixed)
+        rows = place.rows()
+    assert [row[0] for row in rows] == list(range(1, 1001))
+    return rows

@@ -11,6 +11,7 @@ from gridmill.cli.options import (
     analyze_option,
     as_json,
     count_limit_option,
+    given,
     job_options,
     open_mill,
     settings,
@@ -18,6 +19,7 @@ from gridmill.cli.options import (
     workers_option,
 )
 from gridmill.cli.progress import ProgressDisplay
+from gridmill.cli.results import warn_if_unfinished
 from gridmill.cli.terminal import counted, say, show
 from gridmill_producer.options import JobOptions
 from gridmill_solver.errors import InputError
@@ -49,8 +51,10 @@ def run(
     with Supervisor() as supervisor:
         mill = open_mill()
         if output:
+            from gridmill.export import check_target
             from gridmill_producer.sources import count_jobs
 
+            check_target(output, inputs=files, db=given("db"))
             _require_one_job(count_jobs(files, options.column))
         with _progress() as display:
             jobs = mill.run(
@@ -60,6 +64,8 @@ def run(
         summary.report(mill, job, as_json=as_json)
     if output:
         _require_one_job(len(jobs))
+        say(f"Wrote {counted(mill.export(jobs[0].id, output).rows, 'row')} to {output}.")
+        warn_if_unfinished(jobs[0])
     if strict and (doubtful := [job for job in jobs if job.finished and not job.clean]):
         say(f"--strict: job {doubtful[0].id} has a puzzle that is not unique, or a wrong answer.")
         return 1

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ import click
 from gridmill.cli.options import as_json, max_guesses_option, solver_option
 from gridmill.cli.terminal import say, show, show_json
 from gridmill_solver.errors import InputError
+from gridmill_solver.terms import DEFAULT_CLUES, DEFAULT_SOLVER
 
 _MAX_PUZZLE_BYTES = 1 << 16
 
@@ -72,23 +74,26 @@ def _drawn(givens: str, cells: str) -> Iterator[str]:
 
 @click.command()
 @click.argument("count", type=click.IntRange(1))
-@click.option("--clues", type=int, metavar="N", help="How many givens each has.")
+@click.option("--clues", default=DEFAULT_CLUES, show_default=True, metavar="N", help="Givens each.")
 @click.option(
     "--seed", type=click.IntRange(0), metavar="S", help="The same seed, the same puzzles."
 )
 @click.option("-o", "--output", type=Path, metavar="FILE", help="[default: standard output]")
-def generate(count: int, clues: int | None, seed: int | None, output: Path | None) -> None:
+def generate(count: int, clues: int, seed: int | None, output: Path | None) -> None:
     """Make new puzzles with one solution each, a puzzle a line."""
     import numpy as np
-    from gridmill_solver.generate import generate as new_puzzles
 
+    from gridmill.export import check_target
+    from gridmill.export.files import output_file
+    from gridmill_solver.generate import generate as new_puzzles
     from gridmill_solver.solve import warm_up
-    from gridmill_solver.terms import DEFAULT_SOLVER
     from gridmill_solver.text import to_text
 
+    if output:
+        check_target(output, "lines")
     blocks = new_puzzles(count, clues=clues, seed=seed)
     warm_up(DEFAULT_SOLVER, _announce)
-    with click.open_file(output or "-", "wb", atomic=bool(output)) as file:
+    with output_file(output) if output else nullcontext(sys.stdout.buffer) as file:
         for grids in blocks:
             line_ends = np.full((len(grids), 1), ord("\n"), np.uint8)
             file.write(np.hstack([to_text(grids), line_ends]).tobytes())

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 
 from gridmill_models import engines, schema
 from gridmill_models.address import database_url, shown
-from gridmill_models.errors import Outage, Unusable
+from gridmill_models.errors import Outage, Unreachable, Unusable
 from gridmill_models.settings import database_setting
 from gridmill_models.tables import Ledger
 from gridmill_models.write_lock import WriteLock
@@ -124,8 +124,10 @@ class Database:
             yield connection
 
     def _prepare(self, create: bool) -> None:
-        with self.read() as connection:
-            found = schema.revision(connection, self.name)
+        try:
+            found = self.ask(schema.revision, self.name)
+        except Outage as outage:
+            raise outage if self.path else Unreachable(str(outage)) from None
         if found == schema.HEAD:
             return
         if found is None and not create:

@@ -18,6 +18,12 @@ class Outage(GridmillError):
     """The database or the broker is away, busy or full. The same call may work later."""
 
 
+class Unreachable(Outage):
+    """An outage at first contact, when a wrong URL or password is the likelier cause."""
+
+    exit_status = 2
+
+
 class DiskFull(Outage):
     """The database has no room to write."""
 

@@ -61,6 +61,7 @@ def _obey(parent: _Parent) -> None:
     else:
         signal.signal(signal.SIGTERM, lambda *_: stopping.set())
         service = Service(options, stopping)
+        # The parent has reached both services, so here a failure to do so is an outage.
         patiently(lambda: service.serve(lambda *_: parent.tell("ready")), stopping.is_set)
 
 

@@ -9,7 +9,7 @@ from kombu.exceptions import KombuError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from gridmill_models.errors import Outage
+from gridmill_models.errors import Outage, Unreachable
 from gridmill_solver.errors import InputError
 from gridmill_worker import app
 from gridmill_worker.broker import Broker
@@ -72,12 +72,11 @@ class TaskQueue:
 
 
 def require_reachable(broker: Broker) -> None:
-    """At start a wrong URL or password is likelier than an outage, so it is not waited out."""
     try:
         with _explained(broker), _client(broker) as client:
             client.ping()
     except Outage as outage:
-        raise InputError(str(outage)) from None
+        raise Unreachable(str(outage)) from None
     except (TypeError, ValueError):
         raise InputError(f"The URL of {broker.name} has an unknown option; remove it.") from None
 
