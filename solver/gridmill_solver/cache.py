@@ -23,7 +23,6 @@ import numba
 import numpy as np
 from numba.core import config, serialize
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
 
 from gridmill_solver.machine import CPU_FEATURES, CPU_NAME, VECTOR_BITS
 
@@ -92,10 +91,8 @@ class KernelCache:
         payload = self._read(signature)
         if payload is None:
             return None
-        # Numba's cache would now import all that the compiler needs, which takes far longer
-        # than the load. Finished code needs at most the runtime that allocates arrays.
-        if b"NRT_" in payload:
-            rtsys.initialize(context)
+        # Numba's cache would first import all that the compiler needs, which takes far longer than
+        # the load. Code that makes no arrays needs none of it.
         return CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -84,7 +84,7 @@ def _check_all(puzzles: Grids, grids: Grids, verdicts: NDArray[np.bool_]) -> Non
 @kernel
 def _count_all(puzzles: Grids, counts: NDArray[np.uint8]) -> None:
     for index in range(len(puzzles)):
-        count = 0
+        count = np.uint8(0)  # Kept to a byte, so that a vector adds many cells at once.
         for cell in range(CELLS):
-            count += puzzles[index, cell] != 0
+            count = np.uint8(count + np.uint8(puzzles[index, cell] != 0))
         counts[index] = count

@@ -1,9 +1,8 @@
-"""The project's Numba decorators. All of them release the GIL and check no bounds.
+"""The project's Numba decorators. Their code holds no GIL, checks no bounds and makes no arrays.
 
-    kernel             called from Python, and cached on disk
-    allocating_kernel  the same, for code that makes arrays; slower to load and to call
-    routine            called from compiled code, and compiled as one function
-    inline             called from compiled code, and copied into each caller
+    kernel   called from Python, and cached on disk
+    routine  called from compiled code
+    inline   called from compiled code, and copied into each caller
 
 Numba compiles a kernel again for each new set of argument types, and a read-only array is another
 type than a writable one. So pass every input through `read_only`.
@@ -25,15 +24,15 @@ from gridmill_solver.cache import KernelCache
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item", bound=np.generic)
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INNER = {**_OPTIONS, "_nrt": False, "no_cpython_wrapper": True}
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_INNER = {**_OPTIONS, "no_cpython_wrapper": True}
 
 _listeners: ContextVar[list[Callable[[], None]] | None] = ContextVar("listeners", default=None)
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any], *, allocates: bool) -> None:
-        super().__init__(function, targetoptions={**_OPTIONS, "nopython": True, "_nrt": allocates})
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, targetoptions={**_OPTIONS, "nopython": True})
         self._cache = KernelCache(function)
 
     def compile(self, signature: Any) -> Any:
@@ -47,11 +46,7 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
 
 
 def kernel(function: Function) -> Function:
-    return cast(Function, _Kernel(function, allocates=False))
-
-
-def allocating_kernel(function: Function) -> Function:
-    return cast(Function, _Kernel(function, allocates=True))
+    return cast(Function, _Kernel(function))
 
 
 def routine(function: Function) -> Function:

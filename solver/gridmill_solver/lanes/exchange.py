@@ -116,7 +116,7 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
 
 @inline
 def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
-    """Returns the lanes that give a digit twice in this box."""
+    """Place a box's givens. Returns the lanes that give a digit twice in it."""
     for row in range(LINES):
         for column in range(LINES):
             spot, value = LINES * row + column, state.dock[_berth(_cell(box, row, column))]

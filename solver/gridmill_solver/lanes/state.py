@@ -4,7 +4,7 @@ Boxes are numbered in reading order, and so are the nine **spots** (cells) of a 
 side by side are a **band**, and three above each other a **stack**. A box's three rows and three
 columns are its **triads**. Digits count from 0 here.
 
-No candidate is stored for good. For each box and digit, six planes say in which triads the digit
+Candidates are not stored. For each box and digit, six planes say in which triads the digit
 may still lie. A placed digit has one row and one column left, and they cross at its spot:
 
         columns  1 0 1                  columns  0 0 1
@@ -25,11 +25,12 @@ BOXES = DIGITS = SPOTS = 9
 LINES = 3
 DEPTH_BITS = 6
 GUESS_BITS = 11
+"""Enough to count to `search.STRAGGLER_GUESSES`."""
 GUESS_PLANES = DIGITS + SPOTS + 4
 
 
 class State(Layout):
-    # The box that is being worked on.
+    # The box that is being worked on. It comes first, where addresses are shortest.
     allowed: Table = planes(DIGITS, SPOTS)
     """Where the other boxes leave room for each unplaced digit, filled spots included."""
     not_single: Table = planes(SPOTS)
@@ -43,6 +44,7 @@ class State(Layout):
     dock: Table = planes(6, 8, 2, 4)
     """Grids on their way in or out, laid out as exchange.py describes."""
     puzzle: Integers = integers(LANES)
+    """Its index among the puzzles."""
     first_round: Integers = integers(LANES)
     next_puzzle: int = integers()
     nanoseconds: int = integers()
@@ -61,6 +63,7 @@ class State(Layout):
     """How many guesses have an option left to try."""
     at_depth: Table = planes(2**DEPTH_BITS)
     stack: Table = planes(2**DEPTH_BITS, GUESS_PLANES)
+    """Those guesses, each as `guess.pack` lays it out."""
     filled_at: Table = planes(BOXES, SPOTS, DEPTH_BITS)
     """The depth at which each spot was filled..."""
     dated: Table = planes(BOXES, SPOTS)

@@ -66,7 +66,7 @@ def _find_candidates(state: State, box: int) -> None:
     """Record where each digit is allowed, and which spots that leaves a choice."""
     beside, further_beside = band_mates(box)
     below, further_below = stack_mates(box)
-    once = twice = state.filled[box]
+    once = twice = state.filled[box]  # The spots with a candidate so far, and those with two.
     for digit in range(DIGITS):
         rows = lines_left(state.rows[beside, digit], state.rows[further_beside, digit])
         columns = lines_left(state.columns[below, digit], state.columns[further_below, digit])
@@ -90,6 +90,7 @@ def sweep(state: State) -> tuple[Plane, Plane]:
             rows, columns = triads(spots)
             placed = hidden_single(rows, columns)
             filled ^= spots & placed
+            # A digit that was placed before is allowed nowhere, and keeps its row and column.
             state.rows[box, digit] = select(unplaced, rows, state.rows[box, digit])
             state.columns[box, digit] = select(unplaced, columns, state.columns[box, digit])
             state.unplaced[box, digit] = ~placed

@@ -1,0 +1,1 @@
+"""Measurements of speed. Run them from a checkout, on a quiet machine."""

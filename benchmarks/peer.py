@@ -1,0 +1,61 @@
+"""An outside solver, as a process that is started once and given batch after batch.
+
+It reads a line with a count, then that many puzzles, a line each: 81 cells, `.` for a blank. It
+solves them on one thread, stopping at each puzzle's second solution. Then it writes a line with
+the CPU seconds that the solving alone took, and a line a puzzle: 0, 1 or 2 solutions, and
+optionally a space and one of them. It flushes its output, and exits at the end of its input.
+"""
+
+import shlex
+import subprocess
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_solver.arrays import Grids
+from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.terms import Status
+from gridmill_solver.text import from_strings, to_strings
+
+_VERDICTS = {"0": Status.unsolvable, "1": Status.unique, "2": Status.multiple}
+
+
+@dataclass(frozen=True)
+class Answers:
+    seconds: float
+    status: NDArray[np.uint8]
+    shown: NDArray[np.bool_]
+    solutions: Grids
+    """One for each puzzle that is `shown`."""
+
+
+class Peer:
+    def __init__(self, command: str) -> None:
+        self.command = command
+        try:
+            self._process = subprocess.Popen(
+                shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"The peer {command!r} could not be started: {error}.") from error
+
+    def __call__(self, puzzles: Grids) -> Answers:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests is not None
+        assert replies is not None
+        try:
+            print(len(puzzles), *to_strings(puzzles), sep="\n", file=requests, flush=True)
+            seconds = float(replies.readline())
+            lines = [replies.readline().split() for _ in puzzles]
+            status = np.array([_VERDICTS[line[0]] for line in lines], np.uint8)
+            solutions = from_strings(line[1] for line in lines if len(line) > 1)
+        except (OSError, ValueError, LookupError) as error:
+            raise GridmillError(
+                f"The peer {self.command!r} did not answer as docs/solvers.md lays down."
+            ) from error
+        return Answers(seconds, status, np.array([len(line) > 1 for line in lines]), solutions)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()

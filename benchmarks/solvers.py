@@ -1,0 +1,140 @@
+"""The `fast` solver against any others, on one thread: python -m benchmarks.solvers --help"""
+
+import argparse
+import contextlib
+import functools
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.measure import cpu_name, figure, medians, table_row
+from benchmarks.peer import Answers, Peer
+from benchmarks.puzzle_sets import STANDARD_SETS, PuzzleSet, generated_sets, standard_sets
+from gridmill_solver.arrays import Grids
+from gridmill_solver.check import completes
+from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.machine import VECTOR_BITS
+from gridmill_solver.solve import solve
+from gridmill_solver.terms import Status
+
+Solver = Callable[[Grids], Answers]
+
+CHUNK_SIZE = 20_000
+ENOUGH_SECONDS = 10
+"""A solver that has spent this long on a set is not timed on it again."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", type=Path, help="a folder with the standard sets; without it, generate puzzles")
+    add("--set", action="append", choices=STANDARD_SETS, help="measure only this standard set")
+    add("--generate", type=_positive, default=CHUNK_SIZE, help="puzzles in a generated set")
+    add("--repeats", type=_positive, default=5, help="timed passes, of which the median counts")
+    add(
+        "--peer",
+        action="append",
+        default=[],
+        type=_named_command,
+        metavar="NAME=COMMAND",
+        help="an outside solver that speaks the protocol in docs/solvers.md",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.set and not args.data:
+        raise InputError("--set picks from a folder of standard sets; name it with --data.")
+    sets = standard_sets(args.data, args.set) if args.data else generated_sets(args.generate)
+    with contextlib.ExitStack() as running:
+        solvers: dict[str, Solver] = {"fast": _fast}
+        for name, command in args.peer:
+            if name in solvers:
+                raise InputError(f"Two solvers are named {name}; give the peer another name.")
+            solvers[name] = running.enter_context(contextlib.closing(Peer(command)))
+        peers = list(solvers)[1:]
+        titles = ["set", "puzzles", *solvers, *(f"{name} ÷ fast" for name in peers)]
+        widths = [16, *(max(7, len(title)) for title in titles[1:])]
+        print(f"CPU microseconds a puzzle on {cpu_name()}, with {VECTOR_BITS} lanes\n")
+        print(table_row(titles, widths))
+        print(table_row(["-" * width for width in widths], widths))
+        for puzzle_set in sets:
+            count, seconds = len(puzzle_set.puzzles), _measure(solvers, puzzle_set, args.repeats)
+            times = [figure(1e6 * each / count) for each in seconds.values()]
+            ratios = [figure(seconds[name] / seconds["fast"]) for name in peers]
+            print(table_row([puzzle_set.name, f"{count:,}", *times, *ratios], widths), flush=True)
+
+
+def _fast(puzzles: Grids) -> Answers:
+    seconds, statuses, solutions = 0.0, [], []
+    for start in range(0, len(puzzles), CHUNK_SIZE):
+        began = time.thread_time()
+        solved = solve(puzzles[start : start + CHUNK_SIZE])
+        seconds += time.thread_time() - began
+        statuses.append(solved.status)
+        solutions.append(solved.solutions)
+    status = np.concatenate(statuses)
+    shown = status <= Status.multiple
+    return Answers(seconds, status, shown, np.concatenate(solutions)[shown])
+
+
+def _measure(solvers: dict[str, Solver], puzzle_set: PuzzleSet, repeats: int) -> dict[str, float]:
+    puzzles = puzzle_set.puzzles
+    verdicts = _known_verdicts(puzzle_set)
+
+    def timed_pass(name: str) -> float:
+        answers = solvers[name](puzzles)
+        wrong = answers.status != verdicts
+        wrong[answers.shown] |= ~completes(puzzles[answers.shown], answers.solutions)
+        if wrong.any():
+            raise GridmillError(
+                f"{name} is wrong about puzzle {wrong.argmax() + 1} of {puzzle_set.name}."
+            )
+        return answers.seconds
+
+    for solver in solvers.values():
+        solver(puzzles[: 1 + len(puzzles) // 50])
+    passes = {name: functools.partial(timed_pass, name) for name in solvers}
+    return medians(passes, repeats, ENOUGH_SECONDS)
+
+
+def _known_verdicts(puzzle_set: PuzzleSet) -> NDArray[np.uint8]:
+    """Those of `fast`, once their counts are seen to be the set's."""
+    status = _fast(puzzle_set.puzzles).status
+    unique = len(status) - puzzle_set.multiple - puzzle_set.unsolvable
+    if np.bincount(status, minlength=3).tolist() != [
+        unique,
+        puzzle_set.multiple,
+        puzzle_set.unsolvable,
+    ]:
+        raise GridmillError(f"The verdicts of fast on {puzzle_set.name} are not the known ones.")
+    return status
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be 1 or more")
+    return int(text)
+
+
+def _named_command(text: str) -> tuple[str, str]:
+    name, _, command = text.partition("=")
+    if not name or not command.strip():
+        raise argparse.ArgumentTypeError("write it as NAME=COMMAND")
+    return name, command
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    try:
+        run(parser.parse_args())
+    except GridmillError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The solvers, the checker and the generator, on arrays."""

@@ -1,0 +1,91 @@
+"""Puzzles made for these tests, and ways to compare results."""
+
+import functools
+import os
+import subprocess
+import sys
+
+import numpy as np
+
+from gridmill_solver.generate import generate
+from gridmill_solver.grids import UNITS
+from gridmill_solver.terms import Status
+from gridmill_solver.text import from_strings
+
+# Found among millions of random sparse grids: each outlasts its guesses in the lanes.
+STRAGGLERS = {
+    "....................5.................3.......................6....6.............": Status.multiple,
+    "...................1............1..........9..35....................9............": Status.multiple,
+    "...1......................4...3..................2.........................9.....": Status.multiple,
+    ".................156..8..3.7........9.287........6.......4..1....93..4....8...76.": Status.unsolvable,
+    "....3...8..4..9..7.....1..5.87..5..........9.9.....4...1....6..7..1..........2...": Status.unsolvable,
+    "9.............8.....5...6..5..36......9....1.1.......2......5..2..7.......6...37.": Status.unsolvable,
+}
+
+# The last row has no room for a 1, and `backtrack` fills the eight rows above it first.
+ENDLESS_FOR_BACKTRACK = "." * 54 + "1........" + "...1....." + "......234"
+
+FULL_GRID = from_strings(
+    ["".join(str((3 * row + row // 3 + column) % 9 + 1) for row in range(9) for column in range(9))]
+)[0]
+
+
+def unique_puzzles(count, clues, seed=1):
+    return np.concatenate(list(generate(count, clues=clues, seed=seed)))
+
+
+def random_givens(count, fewest, most, rng):
+    """Givens that do not clash, and nothing more is known of them."""
+    puzzles = np.zeros((count, 81), np.uint8)
+    peers = [np.unique(UNITS[(cell == UNITS).any(axis=1)]) for cell in range(81)]
+    for puzzle in puzzles:
+        for cell in rng.permutation(81)[: rng.integers(fewest, most + 1)]:
+            digit = rng.integers(1, 10)
+            puzzle[cell] = 0 if digit in puzzle[peers[cell]] else digit
+    return puzzles
+
+
+def with_a_cell_changed(puzzles, rng):
+    """A given is dropped, changed or added, which can lead to any verdict."""
+    changed = puzzles.copy()
+    cells = rng.integers(81, size=len(puzzles))
+    changed[np.arange(len(puzzles)), cells] = rng.integers(10, size=len(puzzles))
+    return changed
+
+
+@functools.cache
+def mixed():
+    """Puzzles of every verdict and of very different lengths of search, in no order."""
+    rng = np.random.default_rng(5)
+    unique = unique_puzzles(600, 25)
+    parts = [
+        unique,
+        with_a_cell_changed(unique, rng),
+        unique_puzzles(200, 40),
+        random_givens(600, 0, 28, rng),
+        from_strings(STRAGGLERS),
+        FULL_GRID[None],
+    ]
+    puzzles = rng.permutation(np.concatenate(parts))
+    puzzles.flags.writeable = False
+    return puzzles
+
+
+def outcome(solved):
+    """All that must not depend on the circumstances, a row a puzzle."""
+    return np.column_stack([solved.status, solved.guesses, solved.solutions])
+
+
+def start_python(code, *arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, "-c", code, *map(str, arguments)],
+        env={**os.environ, **{name: str(value) for name, value in environment.items()}},
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def output_of(process):
+    output, _ = process.communicate()
+    assert process.returncode == 0
+    return output.strip()

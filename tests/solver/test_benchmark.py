@@ -1,0 +1,42 @@
+import argparse
+import shlex
+import sys
+
+import pytest
+
+from benchmarks import solvers
+from gridmill_solver.errors import GridmillError
+
+PEER = """
+import sys
+from gridmill_solver.solve import solve
+from gridmill_solver.text import from_strings, to_strings
+
+while count := sys.stdin.readline():
+    solved = solve(from_strings(input() for _ in range(int(count))))
+    lines = [{answer} for solution in to_strings(solved.solutions)]
+    print(int(count) * 0.002, *lines, sep="\\n", flush=True)
+"""
+
+
+def benchmark(answer):
+    parser = argparse.ArgumentParser()
+    solvers.add_arguments(parser)
+    peer = shlex.join([sys.executable, "-c", PEER.format(answer=answer)])
+    solvers.run(parser.parse_args(["--generate", "100", "--repeats", "2", "--peer", f"it={peer}"]))
+
+
+def test_a_peer_is_listed_with_the_time_that_it_reports(capsys):
+    benchmark("'1 ' + solution")
+    header, _, *rows = (line.split("|") for line in capsys.readouterr().out.splitlines()[2:])
+    assert [cell.strip() for cell in header[3:6]] == ["fast", "it", "it ÷ fast"]
+    assert [row[4].strip() for row in rows] == ["2,000"] * 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [("2", "wrong about puzzle 1"), ("'1 ' + solution[::-1]", "wrong about"), ("'yes'", "answer")],
+)
+def test_a_wrong_answer_ends_the_benchmark(answer, message):
+    with pytest.raises(GridmillError, match=message):
+        benchmark(answer)
