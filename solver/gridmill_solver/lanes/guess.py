@@ -9,12 +9,11 @@ from gridmill_solver.jit import inline, routine
 from gridmill_solver.lanes.state import (
     BOXES,
     DIGITS,
-    GUESS_BITS,
     SPOTS,
     State,
     triads,
 )
-from gridmill_solver.vector.lanes import any_lane, spread
+from gridmill_solver.vector.lanes import any_lane
 from gridmill_solver.vector.logic import (
     add_one,
     all_of,
@@ -83,7 +82,7 @@ def _place(state: State, boxes: Planes, digits: Planes, spots: Planes) -> None:
 
 
 @routine
-def try_next_option(state: State, stuck: Plane, retreating: Plane, limit: int) -> Plane:
+def try_next_option(state: State, stuck: Plane, retreating: Plane, limit: Planes) -> Plane:
     """Stuck lanes start on `state.choice`, and retreating lanes go on with their latest guess.
 
     Returns the lanes that cannot, because they have made `limit` guesses or their stack is full.
@@ -95,7 +94,7 @@ def try_next_option(state: State, stuck: Plane, retreating: Plane, limit: int) -
     spot, other_spots, more_spots = _take_first(spots)
 
     guessing = (stuck | retreating) & (more_digits | more_spots)
-    at_limit = equal(state.guesses[:], spread(limit)[:GUESS_BITS])
+    at_limit = equal(state.guesses[:], limit)
     over_budget = guessing & (at_limit | all_of(depth))
     guessing &= ~over_budget
     state.guesses[:] = add_one(state.guesses[:], guessing)

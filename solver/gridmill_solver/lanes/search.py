@@ -24,13 +24,15 @@ from gridmill_solver.lanes.undo import undo
 from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, must_pause
 from gridmill_solver.tally import STRAGGLER, Tally
 from gridmill_solver.terms import Status
-from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in
+from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in, spread
 from gridmill_solver.vector.logic import all_of, any_of
 from gridmill_solver.vector.memory import Memory, in_lane
-from gridmill_solver.vector.planes import LANES, Plane, select
+from gridmill_solver.vector.planes import LANES, Plane, Planes, select
 
 STRAGGLER_GUESSES = 1024
 """A puzzle that needs more leaves the lanes, where it would end up running alone."""
+SPARSE_STRAGGLER_GUESSES = 128
+"""Sparse puzzles are nearly all quick, so a slow one is soon alone."""
 EXCHANGE_COST = LANES // 2
 """In rounds of one lane. Idle lanes wait until they have lost as much as an exchange costs."""
 ROUNDS_BETWEEN_POLLS = 64
@@ -57,6 +59,12 @@ def _keep_solutions(state: State, lanes: Plane) -> None:
 
 
 @inline
+def _guess_limit(state: State, max_guesses: int) -> Planes:
+    if_sparse = spread(min(max_guesses, SPARSE_STRAGGLER_GUESSES))
+    return select(state.sparse, if_sparse, spread(min(max_guesses, STRAGGLER_GUESSES)))
+
+
+@inline
 def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
     first_dead, _ = sweep(state)
     second_dead, moved = sweep(state)
@@ -79,7 +87,7 @@ def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
         choose(state, stuck)
     if any_lane(stuck | retreating):
         undo(state, retreating)
-        limit = min(max_guesses, STRAGGLER_GUESSES)
+        limit = _guess_limit(state, max_guesses)
         _finish(state, try_next_option(state, stuck, retreating, limit), STRAGGLER, tally)
 
 

@@ -17,6 +17,7 @@ may still lie. A placed digit has one row and one column left, and they cross at
 import numpy as np
 
 from gridmill_solver.jit import inline
+from gridmill_solver.vector.lanes import SPREAD_BITS
 from gridmill_solver.vector.logic import any_of
 from gridmill_solver.vector.memory import Integers, Layout, Table, integers, planes
 from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
@@ -24,8 +25,6 @@ from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
 BOXES = DIGITS = SPOTS = 9
 LINES = 3
 DEPTH_BITS = 6
-GUESS_BITS = 11
-"""Enough to count to `search.STRAGGLER_GUESSES`."""
 GUESS_PLANES = DIGITS + SPOTS + 4
 
 
@@ -39,7 +38,7 @@ class State(Layout):
     # Whose puzzle is where.
     busy: Plane = planes()
     arriving: Plane = planes()
-    guesses: Table = planes(GUESS_BITS)
+    guesses: Table = planes(SPREAD_BITS)
     sparse: Plane = planes()
     dock: Table = planes(6, 8, 2, 4)
     """Grids on their way in or out, laid out as exchange.py describes."""

@@ -9,7 +9,9 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
 from gridmill_solver.native import I64, instruction, types
-from gridmill_solver.vector.planes import LANES, PLANE, REGISTER, WORDS, Plane
+from gridmill_solver.vector.planes import LANES, PLANE, REGISTER, WORDS, Plane, Planes
+
+SPREAD_BITS = 11
 
 _WHOLE = ir.IntType(LANES)
 
@@ -33,14 +35,14 @@ def count_lanes(plane: Plane) -> int:
 
 
 def _spread(builder: Any, number: Any) -> Any:
-    bits = (builder.trunc(builder.lshr(number, I64(place)), ir.IntType(1)) for place in range(16))
+    bits = (builder.trunc(builder.lshr(number, I64(place)), ir.IntType(1)) for place in range(SPREAD_BITS))
     full, empty = REGISTER([-1] * WORDS), REGISTER(None)
     return cgutils.pack_array(builder, [builder.select(bit, full, empty) for bit in bits])
 
 
-@instruction(types.UniTuple(PLANE, 16), _spread)
-def spread(number: int) -> Any:
-    """The same 16-bit number in every lane."""
+@instruction(types.UniTuple(PLANE, SPREAD_BITS), _spread)
+def spread(number: int) -> Planes:
+    """The same number in every lane. It must fit in `SPREAD_BITS`."""
     raise NotImplementedError
 
 
