@@ -1,10 +1,4 @@
-"""An outside solver, as a process that is started once and given batch after batch.
-
-It reads a line with a count, then that many puzzles, a line each: 81 cells, `.` for a blank. It
-solves them on one thread, stopping at each puzzle's second solution. Then it writes a line with
-the CPU seconds that the solving alone took, and a line a puzzle: 0, 1 or 2 solutions, and
-optionally a space and one of them. It flushes its output, and exits at the end of its input.
-"""
+"""An outside solver, as a process that speaks the protocol in docs/solvers.md."""
 
 import shlex
 import subprocess

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from benchmarks.measure import cpu_name, figure, medians, table_row
 from benchmarks.peer import Answers, Peer
 from benchmarks.puzzle_sets import STANDARD_SETS, PuzzleSet, generated_sets, standard_sets
+from gridmill_models.settings import DEFAULT_CHUNK_SIZE
 from gridmill_solver.arrays import Grids
 from gridmill_solver.check import completes
 from gridmill_solver.errors import GridmillError, InputError
@@ -23,7 +24,7 @@ from gridmill_solver.terms import Status
 
 Solver = Callable[[Grids], Answers]
 
-CHUNK_SIZE = 20_000
+CHUNK_SIZE = DEFAULT_CHUNK_SIZE["fast"]
 ENOUGH_SECONDS = 10
 """A solver that has spent this long on a set is not timed on it again."""
 

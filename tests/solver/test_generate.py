@@ -20,10 +20,8 @@ def test_each_puzzle_has_the_clues_asked_for_and_one_solution_by_the_other_solve
 
 def test_a_seed_fixes_the_puzzles_on_every_machine_whatever_the_count():
     puzzles = unique_puzzles(700, 30, seed=7)
-    assert (
-        to_strings(puzzles)[-1]
-        == "3......41.71.54...9....3.5......9..5...8...62.183..9..1.3..6.2.2.6...1.7.9..3.5.."
-    )
+    last = "3......41.71.54...9....3.5......9..5...8...62.183..9..1.3..6.2.2.6...1.7.9..3.5.."
+    assert to_strings(puzzles)[-1] == last
     assert (unique_puzzles(5, 30, seed=7) == puzzles[:5]).all()
 
 

@@ -21,7 +21,7 @@ NO_LIMIT = 1 << 62
 
 
 def long_work(solver):
-    """Half a minute of stragglers, or a single puzzle that never ends."""
+    """Many seconds of stragglers, or a single puzzle that never ends."""
     warm_up(solver)
     if solver == "fast":
         return np.tile(from_strings(STRAGGLERS), (20_000, 1))

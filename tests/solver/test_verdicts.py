@@ -6,7 +6,8 @@ import pytest
 from gridmill_solver.check import completes
 from gridmill_solver.errors import InputError
 from gridmill_solver.grids import UNITS
-from gridmill_solver.lanes.search import STRAGGLER_GUESSES
+from gridmill_solver.lanes.exchange import SPARSE_BELOW
+from gridmill_solver.lanes.search import SPARSE_STRAGGLER_GUESSES, STRAGGLER_GUESSES
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import SOLVERS, STATUSES, Status
 from gridmill_solver.text import from_strings, to_strings
@@ -65,14 +66,16 @@ def test_a_straggler_gets_its_verdict_from_the_scalar_search():
     puzzles = from_strings(STRAGGLERS)
     solved = solve(puzzles)
     assert solved.status.tolist() == list(STRAGGLERS.values())
-    assert (solved.guesses > STRAGGLER_GUESSES).all()
-    assert (solved.guesses < 2 * STRAGGLER_GUESSES).all()
+    sparse = np.count_nonzero(puzzles, axis=1) < SPARSE_BELOW
+    in_lanes = np.where(sparse, SPARSE_STRAGGLER_GUESSES, STRAGGLER_GUESSES)
+    assert 0 < sparse.sum() < len(puzzles)
+    assert ((in_lanes < solved.guesses) & (solved.guesses < in_lanes + 500)).all()
     assert (completes(puzzles, solved.solutions) == (solved.status == Status.multiple)).all()
 
 
 @pytest.mark.parametrize(
     ("solver", "limit"),
-    [("fast", 0), ("fast", 3), ("fast", 1024), ("fast", 1040), ("backtrack", 300)],
+    [("fast", 0), ("fast", 3), ("fast", 150), ("fast", 1024), ("backtrack", 300)],
 )
 def test_exactly_the_puzzles_that_need_more_guesses_than_the_limit_give_up(solver, limit):
     puzzles = mixed() if solver == "fast" else unique_puzzles(200, 40)

@@ -58,6 +58,7 @@ def _word(block: int, lane: int) -> tuple[int, int, int, int, int]:
 
 @inline
 def _cell(box: int, row: int, column: int) -> int:
+    """From a place in a box to a cell's number in the grid's reading order."""
     return (0, 3, 6, 27, 30, 33, 54, 57, 60)[box] + 9 * row + column
 
 
@@ -67,9 +68,8 @@ def _transpose(state: State) -> None:
     for block in range(BLOCKS):
         for half in range(2):
             for bit in range(4):
-                state.dock[block, :, half, bit] = transpose_eight(
-                    state.dock[block, :, half, bit], 8
-                )
+                eight = state.dock[block, :, half, bit]
+                state.dock[block, :, half, bit] = transpose_eight(eight, 8)
         for byte in range(8):
             state.dock[block, byte] = transpose_eight(state.dock[block, byte], 1)
 
@@ -104,9 +104,8 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
             continue
         for block in range(BLOCKS):
             start = CELLS * index + 16 * block
-            words[_word(block, lane)] = (
-                read_word(puzzles, start) | read_word(puzzles, start + 8) << 4
-            )
+            low_halves, high_halves = read_word(puzzles, start), read_word(puzzles, start + 8)
+            words[_word(block, lane)] = low_halves | high_halves << 4
         in_lane(state, lane).dock[_berth(LAST_CELL)] = puzzles[index, LAST_CELL]
         state.puzzle[lane], state.first_round[lane] = index, state.round
         state.next_puzzle = index + 1

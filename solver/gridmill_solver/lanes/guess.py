@@ -30,6 +30,7 @@ from gridmill_solver.vector.planes import Plane, Planes, circuit, select
 
 @circuit
 def pack(boxes: Planes, digits: Planes, spots: Planes) -> Planes:
+    """A guess as `GUESS_PLANES` planes: its digits, its spots, and the number of its one box."""
     return Planes((*digits, *spots, *number_of(boxes)))
 
 
@@ -70,6 +71,7 @@ def _push(state: State, lanes: Plane, guess: Planes) -> None:
 @inline
 def _place(state: State, boxes: Planes, digits: Planes, spots: Planes) -> None:
     rows, columns = triads(spots)
+    # Through memory, because a loop cannot index planes that are in registers.
     state.chosen_box[:], state.chosen_digit[:] = boxes, digits
     for box in range(BOXES):
         in_box = state.chosen_box[box]

@@ -32,7 +32,7 @@ from gridmill_solver.vector.planes import LANES, Plane, Planes, select
 STRAGGLER_GUESSES = 1024
 """A puzzle that needs more leaves the lanes, where it would end up running alone."""
 SPARSE_STRAGGLER_GUESSES = 128
-"""Sparse puzzles are nearly all quick, so a slow one is soon alone."""
+"""Sparse puzzles are nearly all quick, so a slow one is soon alone. Both fit `SPREAD_BITS`."""
 EXCHANGE_COST = LANES // 2
 """In rounds of one lane. Idle lanes wait until they have lost as much as an exchange costs."""
 ROUNDS_BETWEEN_POLLS = 64

@@ -35,7 +35,10 @@ def count_lanes(plane: Plane) -> int:
 
 
 def _spread(builder: Any, number: Any) -> Any:
-    bits = (builder.trunc(builder.lshr(number, I64(place)), ir.IntType(1)) for place in range(SPREAD_BITS))
+    bits = (
+        builder.trunc(builder.lshr(number, I64(place)), ir.IntType(1))
+        for place in range(SPREAD_BITS)
+    )
     full, empty = REGISTER([-1] * WORDS), REGISTER(None)
     return cgutils.pack_array(builder, [builder.select(bit, full, empty) for bit in bits])
 
