@@ -1,0 +1,115 @@
+"""The analyses, and other makers of canonical forms: python -m benchmarks.canonical --help
+
+A peer speaks the protocol in docs/solvers.md, and answers each puzzle with 1, a space and its own
+form. It has to solve the puzzle to get there, so its time is set against `solve` plus `canonical`.
+"""
+
+import argparse
+import contextlib
+import functools
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from benchmarks import solvers
+from benchmarks.measure import cpu_name, figure, medians, table_row
+from benchmarks.peer import Peer
+from benchmarks.puzzle_sets import PuzzleSet, generated_sets, standard_sets
+from gridmill_solver.arrays import Grids
+from gridmill_solver.audit.analyze import analyze, warm_up
+from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.solve import solve
+from gridmill_solver.symmetry import scramble
+from gridmill_solver.text import to_strings
+
+OURS = ("solve", "canonical", "grade", "minimal", "count")
+CHECKED = 1000
+"""How many of a set's puzzles come back in disguise when forms are checked."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    solvers.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.set and not args.data:
+        raise InputError("--set picks from a folder of standard sets; name it with --data.")
+    names = [name for name, _ in args.peer]
+    if len({*OURS, *names}) < len(OURS) + len(names):
+        raise InputError("Two columns would have the same name; give the peer another.")
+    sets = standard_sets(args.data, args.set) if args.data else generated_sets(args.generate)
+    warm_up(OURS[1:])
+    titles = ["set", *OURS, *names, *(f"{name} ÷ (solve + canonical)" for name in names)]
+    widths = [16, *(max(7, len(title)) for title in titles[1:])]
+    with contextlib.ExitStack() as running:
+        peers = {n: running.enter_context(contextlib.closing(Peer(c))) for n, c in args.peer}
+        print(f"CPU microseconds a puzzle on {cpu_name()}\n")
+        print(table_row(titles, widths))
+        print(table_row(["-" * width for width in widths], widths))
+        for puzzle_set in sets:
+            seconds = _measure(puzzle_set, peers, args.repeats)
+            cells = _cells(seconds, len(puzzle_set.puzzles), names)
+            print(table_row([puzzle_set.name, *cells], widths), flush=True)
+
+
+def _cells(seconds: dict[str, float], count: int, peers: list[str]) -> list[str]:
+    times = [figure(1e6 * seconds[n] / count) if n in seconds else "" for n in (*OURS, *peers)]
+    ratios = [
+        figure(seconds[name] / (seconds["solve"] + seconds["canonical"])) if name in seconds else ""
+        for name in peers
+    ]
+    return times + ratios
+
+
+def _measure(puzzle_set: PuzzleSet, peers: dict[str, Peer], repeats: int) -> dict[str, float]:
+    """Only the analyses that have work to do on this set."""
+    puzzles = puzzle_set.puzzles
+    solved, all_unique = solve(puzzles), not (puzzle_set.multiple or puzzle_set.unsolvable)
+    passes: dict[str, Callable[[], float]] = {"solve": functools.partial(_timed, solve, puzzles)}
+    for name in ("canonical", "grade", "minimal") if all_unique else ("count",):
+        passes[name] = functools.partial(_timed, analyze, puzzles, solved, [name])
+    if all_unique:
+        _check_forms(puzzle_set, peers)
+        for name, peer in peers.items():
+            passes[name] = functools.partial(_time_peer, peer, puzzles)
+    return medians(passes, repeats, solvers.ENOUGH_SECONDS)
+
+
+def _timed(function: Callable[..., object], *arguments: object) -> float:
+    began = time.thread_time()
+    function(*arguments)
+    return time.thread_time() - began
+
+
+def _time_peer(peer: Peer, puzzles: Grids) -> float:
+    return peer(puzzles).seconds
+
+
+def _check_forms(puzzle_set: PuzzleSet, peers: dict[str, Peer]) -> None:
+    """Each maker may define its form as it likes, but all must find the same repeats."""
+    sample = puzzle_set.puzzles[:CHECKED]
+    puzzles = np.vstack([sample, scramble(sample, np.random.default_rng(0))])
+    forms = analyze(puzzles, solve(puzzles), ["canonical"]).canonical
+    assert forms is not None
+    if not np.array_equal(*np.split(forms, 2)):
+        raise GridmillError(f"A puzzle of {puzzle_set.name} changed its form in disguise.")
+    for name, peer in peers.items():
+        if _first_occurrences(peer(puzzles).solutions) != _first_occurrences(forms):
+            raise GridmillError(f"{name} finds other repeats in {puzzle_set.name} than Gridmill.")
+
+
+def _first_occurrences(forms: Grids) -> list[int]:
+    firsts: dict[str, int] = {}
+    return [firsts.setdefault(form, index) for index, form in enumerate(to_strings(forms))]
+
+
+if __name__ == "__main__":
+    command_line = argparse.ArgumentParser(description=__doc__)
+    add_arguments(command_line)
+    try:
+        run(command_line.parse_args())
+    except GridmillError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_status)
