@@ -59,7 +59,7 @@ def _understand(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Shape:
             return Shape(1, 1)
         elif each in _GRID_SHAPES + _PAIR_SHAPES:
             return Shape(shape[0], 1 + (each in _PAIR_SHAPES))
-    if each[-2:] in ((4, 4), (6, 6), (16, 16), (25, 25)):
+    if each[-2:] in [(side, side) for side in refusals.OTHER_SIDES]:
         raise refusals.other_size(each[-1])
     raise NoPuzzles(f"the array has the shape {shape}", "give N×81, N×9×9 or N×2×9×9")
 

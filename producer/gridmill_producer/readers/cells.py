@@ -36,8 +36,11 @@ _dressed = re.compile(_DRESSED).match
 _long_run = re.compile(f"{CELL}{{{LONG_RUN}}}").search
 _not_cells = re.compile(f"[^{CELL[1:]}")
 _gaps = re.compile(f"{GAP}+")
-_FLOAT = r"(\d)\.0+(?:e\+00)?(?![\d.])"
-_many_floats = re.compile(rf"(?<![\d.])(?:{_FLOAT}[ \t,;]*){{9}}").search
+_AFTER_DIGIT = r"(?:\.0+(?:[eE]\+00)?|[eE]\+00)"
+_many_numbers = re.compile(
+    rf"(?:(?:\d{_AFTER_DIGIT}?)?(?:[,;\t] *+|(?<=\d) ++|(?<=\d)$)){{8,}}+\s*"
+).fullmatch
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 _NOT_A_CELL = 255
 _VALUES = bytes(
@@ -52,10 +55,14 @@ _QUOTED_CHARACTERS = 200
 
 
 def tidy(text: str) -> str:
-    """The text with plain characters for their look-alikes, and with 5 for each 5.0 of a row."""
+    """The text without colour codes or look-alike characters, and with 5 for 5.0 in a row."""
     if not text.isascii():
         text = text.translate(_PLAIN)
-    return re.sub(_FLOAT, r"\1", text) if ".0" in text and _many_floats(text) else text
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    if (".0" in text or "+00" in text) and _many_numbers(text):
+        text = re.sub(_AFTER_DIGIT, "", text)
+    return text
 
 
 def only_cells(text: str) -> str:

@@ -17,7 +17,7 @@ from .extra import storable
 
 _PUZZLE_NAMES = re.compile(r"puzzle|quiz|question|problem|clues$|givens$|board|grid|sudoku|mission")
 _ANSWER_NAMES = re.compile(r"solution|answer|solved|target|label")
-_one_cell = re.compile(rf"\s*(?:{cells.CELL}(?:\.0)?)?\s*").fullmatch
+_one_cell = re.compile(r"\s*(?:\d\.0|\S)?\s*").fullmatch
 
 
 class Roles(NamedTuple):
@@ -96,8 +96,11 @@ class _Column:
 
     @property
     def holds_grids(self) -> bool:
-        sound = any(map(cells.is_grid, self.attempts))
-        return bool(self.attempts) and (sound or 2 * len(self.attempts) >= self._filled)
+        return bool(self.attempts) and (self.is_sound or 2 * len(self.attempts) >= self._filled)
+
+    @property
+    def is_sound(self) -> bool:
+        return any(map(cells.is_grid, self.attempts))
 
     @property
     def has_blanks(self) -> bool:
@@ -122,7 +125,7 @@ def choose(names: Sequence[str], sample: Sequence[Sequence[str]], wanted: str | 
     ]
     puzzle = _find_puzzles(columns) if wanted is None else columns[_look_up(names, wanted)]
     answer = _find_answers([column for column in columns if column is not puzzle], puzzle)
-    return Roles(puzzle.at, answer and answer.at)
+    return Roles(puzzle.at, answer.at if answer else None)
 
 
 def _look_up(names: Sequence[str], wanted: str) -> int:
@@ -146,7 +149,13 @@ def _find_puzzles(columns: Sequence[_Column]) -> _Column:
         for column in columns:
             if names_puzzles(column.name) and not _is_about_puzzles(column):
                 return column  # Its rows are all damaged so far, but the answers are no puzzles.
-    candidates = candidates or grids
+    sound = [column for column in grids if column.is_sound]
+    candidates = (
+        [column for column in candidates if column.is_sound]
+        or [column for column in sound if column.name.lower() == "puzzle"]
+        or candidates
+        or grids
+    )
     for narrower in (
         [column for column in candidates if column.name.lower() == "puzzle"],
         [column for column in candidates if not names_answers(column.name) and not column.is_mask],
@@ -175,6 +184,7 @@ def _find_answers(others: Sequence[_Column], puzzle: _Column) -> _Column | None:
         *(column for column in exact if column.holds_grids or column.is_empty),
         *full,
         *(column for column in named if column.holds_grids),
+        *(c for c in others if c.holds_grids and all(map(cells.ROUNDED.fullmatch, c.attempts))),
     ]
     return choices[0] if choices else None
 

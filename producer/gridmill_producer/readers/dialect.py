@@ -18,7 +18,6 @@ from .records import split_record
 _KINDS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV", " ": "a table", ":": "a table"}
 _WEAK = " :"
 """Free text is full of these, so they make a table only where something else says so."""
-_HEADER_REACH = 20
 _has_grid = re.compile(f"(?<!{cells.CELL}){cells.CELL}{{{CELLS}}}(?!{cells.CELL})").search
 _is_number = re.compile(r"\s*[-+]?[\d.,]+\s*").fullmatch
 
@@ -85,7 +84,7 @@ def _as_table(
     if width > limits.COLUMNS:
         raise limits.too_wide()
     first = next(at for at, record in enumerate(records) if _is_data(record))
-    header = _find_header(records[max(first - _HEADER_REACH, 0) : first], records[first:], width)
+    header = _find_header(records[:first], records[first:], width)
     body = [r for r in records[first:] if len(r.fields) == width and _is_data(r)]
     body = [r for r in body if not is_comment(head[r.at])] or body
     rows = [record.fields for record in body[:SAMPLE_ROWS] + body[SAMPLE_ROWS:][-SAMPLE_ROWS:]]

@@ -50,7 +50,7 @@ class Gatherer:
 
     def _gather(self, final: bool) -> list[Row]:
         rows, self.pending = self.pending, []
-        grids = []
+        grids: list[Row] = []
         pieces = _rejoin(_split_at_gaps(rows))
         for piece in pieces:
             is_open = not final and piece is pieces[-1]
@@ -70,7 +70,7 @@ def _split_at_gaps(rows: list[GridRow]) -> list[list[GridRow]]:
     for narrowest in sorted({row.gap for row in rows} - {NO_GAP} | {TITLE}):
         cuts = [at for at, row in enumerate(rows) if at and row.gap >= narrowest]
         pieces = [rows[a:b] for a, b in pairwise([0, *cuts, len(rows)])]
-        if 3 * sum(len(piece) for piece in pieces if len(piece) >= SIZE - 2) > 2 * len(rows):
+        if 2 * sum(len(piece) for piece in pieces if len(piece) >= SIZE - 2) >= len(rows):
             break
     return pieces
 
@@ -116,9 +116,9 @@ def _without_spacers(rows: list[GridRow], is_open: bool) -> list[GridRow]:
                 places = tuple(place for place, at in enumerate(kept) if not hollow[at])
                 readings.setdefault(places, [rows[at] for at in kept])
     ranked = sorted(readings.values(), key=_trouble)
-    if len(ranked) == 1 or (ranked and _trouble(ranked[0]) < _trouble(ranked[1])):
-        return ranked[0]
-    return rows
+    if not ranked or (len(rows) <= _MOST_ROWS and _trouble(ranked[0])[0]):
+        return rows
+    return ranked[0] if len(ranked) == 1 or _trouble(ranked[0]) < _trouble(ranked[1]) else rows
 
 
 def _trouble(rows: list[GridRow]) -> tuple[int, int]:

@@ -97,13 +97,13 @@ class _Document:
         size = limit + 1 if held > limits.LINE_BYTES else 2 * held + 1
         if held <= limit and not self._fill(size):
             raise self._not_json(cause, len(self._text) - back) from None
-        if held > limit or len(self._text) > limits.JSON_OBJECT_BYTES:
-            raise InputError(f"one JSON value passes the limit of {limit >> 20} MB; {_REMEDY}")
         if sum(map(self._text.count, "[{:")) > limits.JSON_OBJECT_PARTS:
             raise InputError(
                 f"one JSON value passes the limit of {limits.JSON_OBJECT_PARTS:,} arrays, "
                 f"objects and keys; {_REMEDY}"
             )
+        if held > limit or len(self._text) > limits.JSON_OBJECT_BYTES:
+            raise InputError(f"one JSON value passes the limit of {limit >> 20} MB; {_REMEDY}")
 
     def _fill(self, size: int) -> bool:
         """Hold `size` characters from here on if there are that many; say if any came."""
@@ -161,7 +161,13 @@ def _is_record(value: Any) -> bool:
 def _is_collection(value: Any) -> bool:
     if not isinstance(value, list) or is_attempt(value):
         return False
-    return sum(isinstance(item, dict) and _holds_grid(item) for item in value[:20]) > 1
+    return sum(map(_is_puzzle, value[:20])) > 1
+
+
+def _is_puzzle(value: Any) -> bool:
+    if isinstance(value, dict):
+        return _holds_grid(value)
+    return is_attempt(value) and cells.count_blanks(to_text(value)[0]) > 0
 
 
 def _records(value: Any, depth: int = 0) -> Iterator[Any]:

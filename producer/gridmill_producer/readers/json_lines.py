@@ -13,19 +13,21 @@ from .json_records import Item
 from .lines import find_grids, is_comment
 
 _SAMPLE_LINES = 20
+_is_bracketed = re.compile(r"[\s\x1e]*[\[{].*[\]}]\s*").fullmatch
 
 
 def matches(lines: Sequence[str]) -> bool:
     """Whether most of the first lines are each an object or a list, and not just a grid's row."""
     lines = [line for line in lines if line.strip() and not is_comment(line)][:_SAMPLE_LINES]
-    values = [_parse(0, line).value for line in lines if line.lstrip()[:1] in "[{"]
+    values = [_parse(0, line).value for line in lines if _is_bracketed(line)]
     records = [value for value in values if value and not _is_row(value)]
     return len(lines) > 1 and 2 * len(records) >= len(lines)
 
 
 def _is_row(value: object) -> bool:
-    is_short = isinstance(value, list) and len(value) < cells.LONG_RUN
-    return is_short and all(len(str(cell)) <= 4 for cell in value)  # type: ignore[attr-defined]
+    if not isinstance(value, list) or len(value) >= cells.LONG_RUN:
+        return False
+    return not any(isinstance(cell, list | dict) or len(str(cell)) > 4 for cell in value)
 
 
 def read(blocks: Iterable[Block], wanted: str | None) -> Dataset:

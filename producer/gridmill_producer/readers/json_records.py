@@ -83,25 +83,30 @@ def read(items: Iterator[Item], layout: Layout, wanted: str | None) -> Dataset:
 
 def _read_head(items: Iterator[Item]) -> tuple[list[Item], list[Item]]:
     """The first items, and those of them that hold a grid."""
-    head, sample, size = [], [], 0
+    head, sample, damaged, size = [], [], [], 0
     for item in items:
         head.append(item)
-        if any(is_attempt(value) for _, value in leaves(item.value)):
+        grids = [to_text(value)[0] for _, value in leaves(item.value) if is_attempt(value)]
+        if any(map(cells.is_grid, grids)):
             sample.append(item)
+        elif grids:
+            damaged.append(item)
         size += item.size
         if len(sample) == SAMPLE_ROWS or len(head) == limits.HEAD_LINES or size > 4 * limits.MB:
             break
-    if not sample:
+    if not sample and not damaged:
         raise _explain(head[:SAMPLE_ROWS])
-    return head, sample
+    return head, sample or damaged[:SAMPLE_ROWS]
 
 
 def _explain(head: list[Item]) -> InputError:
     values = [value for item in head for _, value in leaves(item.value)]
     for value in values:
-        if isinstance(value, list) and len(value) in (4, 6, 16, 25):
-            if all(isinstance(row, list) and len(row) == len(value) for row in value):
-                return refusals.other_size(len(value))
+        size = len(value) if isinstance(value, list) else 0
+        if size in refusals.OTHER_SIDES and all(
+            isinstance(r, list) and len(r) == size for r in value
+        ):
+            return refusals.other_size(size)
     known: NoPuzzles | None = refusals.diagnose([v for v in values if isinstance(v, str)])
     first = f", and its first item is {describe(head[0].value)}" if head else ""
     return known or NoPuzzles(f"it is JSON without any{first}")

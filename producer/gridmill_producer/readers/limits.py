@@ -19,6 +19,8 @@ HEAD_BYTES = 16 * MB
 """How far into a dataset its first puzzle may stand."""
 WRAPPERS = 3
 """Compressions, one inside the other."""
+XZ_WINDOW_BYTES = 256 * MB
+"""`xz -9` needs 65 MB."""
 MEMBERS = 10_000
 SPOOL_BYTES = 8192 * MB
 """The temporary copy of a format that needs seeking, when it comes from a pipe or is compressed."""

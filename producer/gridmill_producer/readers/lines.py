@@ -38,7 +38,7 @@ _candidates = re.compile(
 ).finditer
 # Neither "#12 <puzzle>" nor a puzzle whose first cell has become a "#" is a comment.
 _comment = re.compile(
-    rf"\s*(?://|#(?!\d{{1,9}}\b\W.*{CELL}{{{LONG_RUN}}}|{CELL}{{{CELLS - 1}}}(?!{CELL})))"
+    rf"\s*(?://|#(?!\d{{1,9}}\.?[\s,;:)].*{CELL}{{{LONG_RUN}}}|{CELL}{{{CELLS - 1}}}(?!{CELL})))"
 ).match
 _quoted_whole = re.compile(r'\s*"([^"]*[,;\t][^"]*)"[\s,;]*').fullmatch
 

@@ -71,7 +71,7 @@ def _batches(
     first = 1
     with reading(_WHAT, ValueError):
         for part in parquet.iter_batches(rows, use_threads=False):
-            grids, others = {}, {}
+            texts = {}
             for name, group in zip(layout.columns, groups, strict=True):
                 if len(group) > 1:
                     pieces = [_plain_text(part.column(at)).fill_null(".") for at in group]
@@ -80,14 +80,11 @@ def _batches(
                     text = _cell_text(part.column(group[0]))
                 else:
                     text = _plain_text(part.column(group[0]))
-                is_grid = name in (layout.puzzle_column, layout.answer_column)
-                (grids if is_grid else others)[name] = text
-            yield from_texts(
-                np.arange(first, first + len(part)),
-                grids[layout.puzzle_column or ""],
-                grids.get(layout.answer_column or ""),
-                extra.from_columns(others),
-            )
+                texts[name] = text
+            puzzles = texts.pop(layout.puzzle_column or "")
+            answers = texts.pop(layout.answer_column or "", None)
+            lines = np.arange(first, first + len(part))
+            yield from_texts(lines, puzzles, answers, extra.from_columns(texts))
             first += len(part)
 
 

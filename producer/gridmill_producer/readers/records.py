@@ -18,7 +18,9 @@ from .blocks import Block
 from .cells import CELL, buffers
 from .dataset import Indices, Mask, flags
 
-_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}|(?:{CELL}?[,;|\t]){{60}}").search
+_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}").search
+_MANY_FIELDS = 70
+"""A line with so many is a row of its own, with a field for each cell."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Records:
 
 
 def split_record(
-    line: Callable[[int], str], at: int, lines: int, separator: str
+    line: Callable[[int], str], at: int, lines: int, separator: str, width: int = limits.COLUMNS
 ) -> tuple[list[str], int, bool]:
     """The fields of the record that starts at a line, the lines it spans, and whether it is sure.
 
@@ -51,6 +53,8 @@ def split_record(
         for number in range(at + 1, at + limits.QUOTED_LINES):
             if _holds_grid(last.rpartition('"')[2]):
                 return
+            if re.sub('"[^"]*"', "", last).count(separator) >= _MANY_FIELDS:
+                return
             if ran_out := number == lines:
                 return
             last = line(number)
@@ -61,9 +65,12 @@ def split_record(
     padded = separator != " " and f'{separator} "' in text
     reader = csv.reader(following(), delimiter=separator, strict=True, skipinitialspace=padded)
     try:
-        return next(reader), reader.line_num, True
+        fields = next(reader)
+        if reader.line_num == 1 or not any(fields[width:]):
+            return fields, reader.line_num, True
     except csv.Error:
-        return text.split(separator), 1, not ran_out
+        pass
+    return text.split(separator), 1, not ran_out
 
 
 def split_block(
@@ -78,7 +85,7 @@ def split_block(
         for at in np.flatnonzero(quoted & ~regular).tolist():
             if not left[at]:
                 continue
-            fields, span, sure = split_record(block.line, at, len(block), separator)
+            fields, span, sure = split_record(block.line, at, len(block), separator, width)
             if not sure and not final:
                 left[at:], done = False, at
                 break
@@ -128,7 +135,8 @@ def _count_fields(lines: Block, cuts: Indices) -> tuple[Indices, Indices]:
     cuts = cuts[: np.searchsorted(cuts, lines.ends[-1])]
     each, uneven = divmod(len(cuts), len(lines))
     if each and not uneven:  # Checking that every line has its share is cheaper than searching.
-        if (cuts[::each] >= lines.starts).all() and (cuts[each - 1 :: each] < lines.ends).all():
+        inside = (cuts[::each] >= lines.starts) & (cuts[each - 1 :: each] < lines.ends)
+        if inside.all():
             return np.arange(0, len(cuts), each), np.full(len(lines), each + 1)
     first = np.searchsorted(cuts, lines.starts)
     return first, np.searchsorted(cuts, lines.ends) - first + 1

@@ -24,6 +24,7 @@ _BINARIES = {
     rb"\x7fELF": ("a program", "check that it is the right file"),
 }
 _OTHER_SIZES = {16: 4, 36: 6, 64: 8, 100: 10, 144: 12, 256: 16, 625: 25}
+OTHER_SIDES = (4, 6, 12, 16, 25)
 _ONLY_NINE = "Gridmill solves only 9×9"
 _SAMPLE_LINES = 200
 
@@ -35,8 +36,8 @@ def refuse_binary(magic: bytes) -> None:
 
 
 def refuse_unreadable(text: str) -> None:
-    """Text has a NUL here and there at most."""
-    if text.count("\0") > 8 + len(text) // 500:
+    """Text has a control character here and there at most."""
+    if len(re.findall(r"[\0-\x08\x0e-\x19]", text)) > 8 + len(text) // 30:
         raise NoPuzzles(
             "it is binary data, or text that is neither UTF-8 nor UTF-16 with a byte-order mark",
             "save the puzzles as UTF-8 text",
@@ -71,8 +72,7 @@ def _kind_of(words: list[str]) -> tuple[str, str] | None:
     if len(longest) == 729 or candidates:
         return "it holds pencil marks (each cell's candidates)", "export the givens alone"
     if len(longest) <= 2:  # A cell a word: one row, or one grid.
-        size = len(words) if len(words) in _OTHER_SIZES.values() else _OTHER_SIZES.get(len(words))
-        size = size if size not in (8, 10) else None  # More likely damaged rows of nine.
+        size = len(words) if len(words) in OTHER_SIDES else _OTHER_SIZES.get(len(words))
     elif len(longest) == 4 and len(words) == 1:
         size = 4 if not longest.strip("1234.0") else None
     else:

@@ -1,5 +1,6 @@
 """A stream of bytes that can be looked into, whether it is a file, a pipe or a decompressor."""
 
+import gzip
 import io
 import lzma
 import select
@@ -7,7 +8,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO
+from typing import IO, cast
 
 import pyarrow as pa
 
@@ -119,16 +120,40 @@ class Source(io.RawIOBase):
 
 def decompressed(source: Source) -> Source | None:
     """What the source holds, if it is compressed."""
-    magic = source.peek(10)
+    magic, stream = source.peek(10), cast(IO[bytes], source)
     if magic.startswith(b"\x1f\x8b"):
-        import gzip
-
-        return Source(gzip.open(source), "the gzip data")  # type: ignore[arg-type]
+        return Source(cast(IO[bytes], gzip.open(stream)), "the gzip data")
     if magic.startswith(b"\xfd7zXZ\0"):
-        return Source(lzma.open(source), "the xz data")
-    # Python's bz2 would take damage at the start of a later stream for the end of the file.
+        return Source(cast(IO[bytes], _Xz(source)), "the xz data")
+    # Python's bz2 and lzma files take damage at the start of a later stream for the end.
     if magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
         return Source(pa.CompressedInputStream(source, "bz2"), "the bzip2 data")
     if magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
         return Source(pa.CompressedInputStream(source, "zstd"), "the zstd data")
     return None
+
+
+class _Xz:
+    """The xz streams of a source, one after another."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._stream = self._new_stream()
+
+    @staticmethod
+    def _new_stream() -> lzma.LZMADecompressor:
+        return lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=limits.XZ_WINDOW_BYTES)
+
+    def read(self, size: int) -> bytes:
+        while True:
+            packed = b""
+            if self._stream.eof:
+                packed = self._stream.unused_data
+                while not (packed := packed.lstrip(b"\0")):  # Zeros may pad a stream.
+                    if not (packed := self._source.read()):
+                        return b""
+                self._stream = self._new_stream()
+            elif self._stream.needs_input and not (packed := self._source.read()):
+                raise EOFError("its end mark is missing")
+            if data := self._stream.decompress(packed, size):
+                return data

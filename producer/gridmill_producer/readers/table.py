@@ -124,6 +124,8 @@ def _is_no_row(dialect: Dialect, line: str, fields: list[str]) -> bool:
         return True
     if re.match(rf"#{cells.CELL}{{81}}", line) or not re.search(r"[^\W_]|\.\.", line):
         return True
+    if _is_total(fields[0]) and not any(map(cells.is_grid, fields)):
+        return True
     if any(map(cells.is_attempt, fields)) or any(f.lower() in cells.NOTHING for f in filled):
         return False
     if len(filled) == 1 and filled[0] == fields[0]:

@@ -22,7 +22,7 @@ _section = re.compile(r"\s*\[([A-Za-z ]+)\]\s*").fullmatch
 _has_words = re.compile(r"[^\W_]").search
 _is_empty = re.compile(r'[\s,;"]*').fullmatch
 _fragment = re.compile(rf"(?<![^\s,;:|])(?=\S*\d){cells.CELL}{{11,}}(?![^\s,;:|])").search
-_cut_short = re.compile(r"\s*(?=.*[.0])[\d.]{3,}\s*").fullmatch
+_cut_short = re.compile(r"\s*(?=.*[.0])(?!\.{20,}\s*$)[\d.]{3,}\s*").fullmatch
 
 
 def read(head: Sequence[str], blocks: Iterable[Block], in_lines: bool) -> Dataset:

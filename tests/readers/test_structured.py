@@ -1,0 +1,230 @@
+"""JSON, XML, NumPy arrays and Python objects."""
+
+import io
+import itertools
+import json
+
+import numpy as np
+import pytest
+
+from gridmill_producer.readers import read_objects, source
+from gridmill_solver.errors import InputError
+from tests.readers.layouts import boxed
+from tests.readers.samples import (
+    A1,
+    ANSWERS,
+    P1,
+    P2,
+    PAIRS,
+    PUZZLES,
+    failure,
+    nine,
+    numbers,
+    pairs_in,
+    puzzles_in,
+    read,
+    read_all,
+    refusal,
+    rows_of,
+    stream,
+    text,
+)
+
+OBJECTS = [{"id": n, "quiz": p, "answer": a} for n, (p, a) in enumerate(PAIRS)]
+GRIDS = np.array([numbers(puzzle) for puzzle in PUZZLES])
+FULL = np.array([numbers(answer) for answer in ANSWERS])
+
+
+def board(puzzle):
+    return [list(row) for row in nine(puzzle)]
+
+
+def saved(save, *arrays, **named):
+    file = io.BytesIO()
+    save(file, *arrays, **named)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        PUZZLES,
+        [board(puzzle) for puzzle in PUZZLES],
+        [nine(puzzle) for puzzle in PUZZLES],
+        GRIDS.tolist(),
+        [
+            [[cell or None for cell in row] for row in grid]
+            for grid in GRIDS.reshape(-1, 9, 9).tolist()
+        ],
+        {"count": 12, "problems": [board(puzzle) for puzzle in PUZZLES]},
+        {"data": {"items": [{"game": {"cells": puzzle}} for puzzle in PUZZLES]}},
+        {"easy": PUZZLES[:6], "hard": PUZZLES[6:]},
+        [{"level": 1, "puzzles": PUZZLES[:6]}, {"level": 2, "puzzles": PUZZLES[6:]}],
+        {f"puzzle{n}": puzzle for n, puzzle in enumerate(PUZZLES)},
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_holds_puzzles_in_many_shapes(document, indent, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 97)
+    assert puzzles_in(json.dumps(document, indent=indent)) == PUZZLES
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(OBJECTS),
+        json.dumps(PAIRS),
+        json.dumps({"solutions": ANSWERS, "puzzles": PUZZLES}),
+        json.dumps({"p": dict(enumerate(PUZZLES)), "s": dict(enumerate(ANSWERS))}),
+        json.dumps({"columns": ["a", "b"], "data": PAIRS}),
+        json.dumps(dict(enumerate(OBJECTS))),
+        text("// puzzles", "[", *(json.dumps(item) + "," for item in OBJECTS), "]"),
+        text(*(json.dumps(item, indent=2) for item in OBJECTS)),
+        text("```json", *map(json.dumps, OBJECTS), "", "```"),
+        text(*map(json.dumps, PAIRS)),
+    ],
+)
+def test_answers_in_json_are_found_by_content(content):
+    assert pairs_in(content) == PAIRS
+
+
+@pytest.mark.parametrize("count", [1, 2, 9])
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_few_grids_in_json_are_not_taken_for_rows(count, indent):
+    assert puzzles_in(json.dumps(PUZZLES[:count], indent=indent)) == PUZZLES[:count]
+    assert puzzles_in(json.dumps([board(P1)] * count, indent=indent)) == [P1] * count
+    assert puzzles_in(json.dumps(board(P1), indent=indent)) == [P1]
+
+
+def test_extra_from_json_keeps_its_types_and_suits_postgres():
+    odd = '"n": 1.5, "nan": NaN, "big": 1e999, "k\\u0000": ["\\u0000", "\\ud800", {"a": true}]'
+    rows = read(text(*[f'{{"puzzle": "{P1}", {odd}}}'] * 2))
+    assert rows[1].extra == {
+        "n": 1.5,
+        "nan": None,
+        "big": None,
+        "k\ufffd": ["\ufffd", "?", {"a": True}],
+    }
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        json.dumps(OBJECTS[0])[:-9],
+        json.dumps(OBJECTS[0])[1:],
+        json.dumps({"answer": A1}),
+        "null",
+        "{}",
+    ],
+)
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_damaged_json_line_is_one_fault(line, place):
+    content = list(map(json.dumps, OBJECTS[:2]))
+    content.insert(place, line)
+    assert [row.line for row in read(text(*content)) if row.fault] == [place + 1]
+
+
+@pytest.mark.parametrize("keep", [-1, -30, 400])
+@pytest.mark.parametrize("document", [OBJECTS, {"puzzles": OBJECTS}])
+def test_json_that_is_cut_off_is_an_error(document, keep):
+    assert "cut off" in failure(json.dumps(document, indent=1)[:keep])
+
+
+def test_lists_of_puzzles_and_answers_of_two_lengths_are_refused():
+    assert "differ in length" in refusal(json.dumps({"p": PUZZLES, "s": ANSWERS[1:]}))
+    assert "differ in length" in refusal(saved(np.savez, puzzles=GRIDS, solutions=FULL[1:]))
+
+
+def test_opensudoku_gives_its_games_with_their_lines():
+    games = [
+        f'<game data="{P1}" note="a &amp; b"/>',
+        f"<game data='{P1[1:]}'/>",
+        f'<game data="{P2}"/>',
+    ]
+    content = text(
+        '<?xml version="1.0" encoding="UTF-16"?>', "<opensudoku>", *games, "</opensudoku>"
+    )
+    assert [(row.line, row.puzzle, row.extra) for row in read(content.encode("utf-16"))] == [
+        (3, P1, {"note": "a & b"}),
+        (4, None, None),
+        (5, P2, None),
+    ]
+    assert "cut off" in failure(content[:-5])
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        GRIDS,
+        GRIDS.reshape(-1, 9, 9).astype(">i2"),
+        GRIDS.reshape(-1, 9, 9, 1).astype(np.float32),
+        np.asfortranarray(GRIDS.reshape(-1, 9, 9)),
+        np.array(PUZZLES),
+        np.array(PUZZLES, "S81"),
+        np.array([board(puzzle) for puzzle in PUZZLES]),
+    ],
+)
+def test_arrays_are_read_from_files_and_from_memory(array):
+    assert puzzles_in(saved(np.save, array)) == PUZZLES
+    assert [row.puzzle for row in rows_of(read_objects(array))] == PUZZLES
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        saved(np.save, np.stack([GRIDS, FULL], axis=1).reshape(-1, 2, 9, 9)),
+        saved(np.save, np.hstack([FULL, GRIDS])),
+        saved(np.savez, puzzles=GRIDS, solutions=FULL),
+        saved(np.savez_compressed, FULL, np.arange(12), GRIDS),
+    ],
+)
+def test_arrays_hold_answers_too(content):
+    assert pairs_in(content) == PAIRS
+
+
+def test_an_npz_pairs_each_array_of_puzzles_with_its_own_answers():
+    arrays = {"x_a": GRIDS[:6], "x_b": GRIDS[6:], "y_b": FULL[6:], "y_a": FULL[:6]}
+    found = read_all(stream(saved(np.savez, **arrays)))
+    assert [dataset.member for dataset, _ in found] == ["x_a.npy", "x_b.npy"]
+    assert [(row.puzzle, row.answer) for _, rows in found for row in rows] == PAIRS
+
+
+@pytest.mark.parametrize("value", [-1, 10, 256, 1.5, np.nan])
+def test_a_number_that_is_no_digit_is_a_fault(value):
+    array = GRIDS.astype(type(value))
+    array[1, 4] = value
+    rows = read(saved(np.save, array))
+    assert [row.puzzle for row in rows] == [P1, None, *PUZZLES[2:]]
+    assert rows[1].fault.startswith(f"cell 5 is {value}")
+
+
+@pytest.mark.parametrize(
+    ("array", "cause"),
+    [
+        (np.array(PUZZLES, object), "pickled"),
+        (np.zeros((3, 4, 4)), "4×4"),
+        (np.zeros((3, 80)), "shape"),
+        (np.zeros((0, 81)), "without any"),
+    ],
+)
+def test_other_arrays_are_refused_by_cause(array, cause):
+    assert cause in refusal(saved(np.save, array))
+
+
+def test_python_objects_are_read_and_bad_ones_are_faults():
+    ragged = [board(P1)[0][:8], [".", *board(P1)[1]], *board(P1)[2:]]
+    good = [P1, P1.encode(), numbers(P1), board(P1), GRIDS[0], text(*boxed(nine(P1))), nine(P1)]
+    bad = [None, 7, "\udcff", P1[1:], ragged, board(P1)[1:], [True] * 81, [[]] * 81, {}, [10] * 81]
+    rows = rows_of(read_objects(good + bad))
+    assert [row.puzzle for row in rows] == [P1] * len(good) + [None] * len(bad)
+    assert [row.line for row in rows] == list(range(1, len(rows) + 1))
+
+
+def test_python_objects_are_streamed():
+    assert len(next(read_objects(itertools.repeat(P1)).batches)) > 0
+
+
+@pytest.mark.parametrize("puzzles", [P1, np.zeros((3, 80))])
+def test_what_is_no_collection_of_puzzles_is_refused(puzzles):
+    with pytest.raises(InputError):
+        read_objects(puzzles)
