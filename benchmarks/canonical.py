@@ -93,7 +93,7 @@ def _check_forms(puzzle_set: PuzzleSet, peers: dict[str, Peer]) -> None:
     puzzles = np.vstack([sample, scramble(sample, np.random.default_rng(0))])
     forms = analyze(puzzles, solve(puzzles), ["canonical"]).canonical
     assert forms is not None
-    if not np.array_equal(*np.split(forms, 2)):
+    if not np.array_equal(forms[: len(sample)], forms[len(sample) :]):
         raise GridmillError(f"A puzzle of {puzzle_set.name} changed its form in disguise.")
     for name, peer in peers.items():
         if _first_occurrences(peer(puzzles).solutions) != _first_occurrences(forms):
