@@ -51,7 +51,7 @@ class Loader:
         changes = {key: value for key, value in changes.items() if value}
 
         def begin(connection: Connection) -> tuple[int, bool, Load | None]:
-            job = _new_job(found, options) | changes
+            job = new_job(found, options) | changes
             job_id, new = loads.find_or_create(
                 connection, job, again=options.again, changes=changes
             )
@@ -156,7 +156,7 @@ def _member(found: Input) -> str | None:
     return found.dataset.member and storable(found.dataset.member)
 
 
-def _new_job(found: Input, options: JobOptions) -> dict[str, object]:
+def new_job(found: Input, options: JobOptions) -> dict[str, object]:
     default_guesses = DEFAULT_MAX_GUESSES[options.solver]
     decisive = {
         "source_hash": found.file_hash,

@@ -3,16 +3,13 @@
 import base64
 import json
 import os
-import shutil
-import subprocess
 import time
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import closing, suppress
 
 import psycopg
 import pytest
 
-from tests.support.datasets import missing
+from tests.support.disks import fill, small_disk
 from tests.support.samples import mixed_csv
 from tests.support.servers import PASSWORD, Postgres
 from tests.support.site import Site
@@ -99,26 +96,6 @@ def test_a_crash_of_postgres_is_waited_out_and_held_against_no_chunk(tmp_path, m
         assert PASSWORD not in run.ends() + worker.ends()
         assert site.rows() == undisturbed
         assert site.query("SELECT sum(failures), sum(losses) FROM chunks") == [(0, 0)]
-
-
-@contextmanager
-def small_disk(size):
-    folder = Path(subprocess.check_output(["mktemp", "-d", "/tmp/disk-XXXXXX"], text=True).strip())
-    try:
-        mount = ["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", folder]
-        if subprocess.run(mount, capture_output=True).returncode:
-            missing("the right to mount a small file system")
-        try:
-            yield folder
-        finally:
-            subprocess.run(["umount", "--lazy", folder], check=True)
-    finally:
-        folder.rmdir()
-
-
-def fill(disk, leave):
-    with (disk / "ballast").open("wb") as ballast:
-        os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(disk).free - leave)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -23,7 +23,7 @@ from tests.support.waiting import until
 def services():
     for compose in (["docker", "compose"], ["docker-compose"]):
         if shutil.which(compose[0]) and not subprocess.run([*compose, "version"]).returncode:
-            command = [*compose, "--env-file", os.devnull, "config"]
+            command = [*compose, "config"]
             env = {**os.environ, "POSTGRES_PASSWORD": PASSWORD, "GRIDMILL_DATA": ""}
             return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=env))["services"]
     return missing("Docker Compose")

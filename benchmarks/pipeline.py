@@ -1,0 +1,228 @@
+"""Whole runs, start-up included, against the plain ways to do a part of the same work."""
+
+import argparse
+import functools
+import os
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import psycopg
+
+from benchmarks.measure import cpu_name, figure, medians
+from benchmarks.processes import GRIDMILL, Usage, metered
+from benchmarks.puzzle_sets import generated_sets, standard_sets
+from gridmill import Mill
+from gridmill_models.database import Database
+from gridmill_models.settings import DEFAULT_CHUNK_SIZE
+from gridmill_solver.arrays import Grids
+from gridmill_solver.solve import solve
+from gridmill_solver.symmetry import scramble
+from tests.support.servers import Postgres
+
+CHUNK = DEFAULT_CHUNK_SIZE["fast"]
+COLUMNS = "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns, answer_ok, detail, extra"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--data", type=Path, help="a folder with the standard sets; without it, generate puzzles")
+    add("--only", action="append", choices=MEASUREMENTS, help="take only this measurement")
+    add("--scale", type=float, default=1, help="multiply the numbers of puzzles by this")
+    add("--repeats", type=int, default=3, help="timed turns, of which the median counts")
+
+
+def run(args: argparse.Namespace) -> None:
+    print(f"Wall time of whole runs on {cpu_name()}\n")
+    for name in args.only or MEASUREMENTS:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(args, Path(folder))
+            bench.run(bench.file("easy", 50))  # Compiles the solver, if need be.
+            MEASUREMENTS[name](bench)
+
+
+@functools.cache
+def _seeds(data: Path | None, kind: str) -> Grids:
+    if data:
+        name = "kaggle1m" if kind == "easy" else "hardest_11+"
+        return next(standard_sets(data, [name])).puzzles
+    return list(generated_sets(CHUNK))[0 if kind == "easy" else -1].puzzles
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
+        self.args, self.folder = args, folder
+        self.db = folder / "run.db"
+        self._counts: dict[Path, int] = {}
+
+    def scaled(self, count: int) -> int:
+        return int(count * self.args.scale)
+
+    def chunks(self, kind: str, count: int) -> Iterator[Grids]:
+        """Random symmetries of a set's puzzles."""
+        rng, seeds = np.random.default_rng(0), _seeds(self.args.data, kind)
+        for start in range(0, count, CHUNK):
+            yield scramble(np.resize(seeds, (min(CHUNK, count - start), 81)), rng)
+
+    def file(self, kind: str, count: int) -> Path:
+        """Easy puzzles come with their answers, in the layout of Kaggle's million."""
+        path = self.folder / f"{kind}-{count}.csv"
+        with path.open("wb") as file:
+            file.write(b"quizzes,solutions\n" if kind == "easy" else b"")
+            for puzzles in self.chunks(kind, count):
+                mark = functools.partial(np.full, (len(puzzles), 1), dtype=np.uint8)
+                answers = [mark(ord(",")), solve(puzzles).solutions + 48] if kind == "easy" else []
+                file.write(np.hstack([puzzles + 48, *answers, mark(ord("\n"))]).tobytes())
+        self._counts[path] = count
+        return path
+
+    def run(self, file: Path, *options: object, db: str | None = None) -> Usage:
+        """Into a new database. --strict fails unless every answer is right."""
+        _remove_database(self.db)
+        usage = metered([*GRIDMILL, "run", file, "--strict", "--db", db or self.db, *options])
+        with Mill(db or self.db) as mill, mill.database.read() as connection:
+            rows = connection.exec_driver_sql("SELECT count(*) FROM results").scalar()
+        if rows != self._counts[file]:
+            raise RuntimeError(f"{file} gave {rows} rows")
+        return usage
+
+    def compare(self, title: str, contenders: dict[str, Callable[[], float]]) -> dict[str, float]:
+        seconds = medians(contenders, self.args.repeats)
+        print(f"{title}: " + ", ".join(f"{name} {figure(s)} s" for name, s in seconds.items()))
+        return seconds
+
+
+def _remove_database(path: Path) -> None:
+    for file in path.parent.glob(f"{path.name}*"):
+        file.unlink()
+
+
+def _ratio(what: str, value: float) -> None:
+    print(f"    {what} = {figure(value)}", flush=True)
+
+
+def against_executemany(bench: Bench) -> None:
+    file = bench.file("easy", count := bench.scaled(5_000_000))
+    plain = bench.folder / "plain.db"
+
+    def executemany() -> float:
+        """Only the inserts and commits are timed. The rows are those of the run before."""
+        _remove_database(plain)
+        os.sync()
+        with (
+            closing(sqlite3.connect(bench.db)) as source,
+            closing(sqlite3.connect(plain)) as target,
+        ):
+            target.execute("PRAGMA journal_mode = WAL")
+            target.execute(
+                f"CREATE TABLE results ({COLUMNS}, PRIMARY KEY (job_id, seq)) WITHOUT ROWID"
+            )
+            finished, seconds = source.execute(f"SELECT {COLUMNS} FROM results"), 0.0
+            while rows := finished.fetchmany(10_000):
+                began = time.perf_counter()
+                with target:
+                    target.executemany(f"INSERT INTO results VALUES (?{', ?' * 11})", rows)
+                seconds += time.perf_counter() - began
+        return seconds
+
+    contenders = {"run": lambda: bench.run(file).seconds, "executemany": executemany}
+    seconds = bench.compare(f"{count:,} easy puzzles to SQLite", contenders)
+    _ratio("executemany ÷ run", seconds["executemany"] / seconds["run"])
+
+
+@contextmanager
+def _scratch_database(server: Postgres) -> Iterator[str]:
+    url = server.new_database()
+    with psycopg.connect(server.url("postgres"), autocommit=True) as admin:
+        admin.execute("CHECKPOINT")
+        yield url
+        admin.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+
+def against_copy(bench: Bench) -> None:
+    file = bench.file("easy", count := bench.scaled(5_000_000))
+    rows = bench.folder / "rows.tsv"
+    with closing(Postgres(durable=True)) as server:
+
+        def psql(url: str, command: str) -> list[object]:
+            return [server.programs / "psql", "-Xq", "-v", "ON_ERROR_STOP=1", url, "-c", command]
+
+        def whole_run() -> float:
+            with _scratch_database(server) as url:
+                seconds = bench.run(file, db=url).seconds
+                if not rows.exists():
+                    metered(psql(url, f"\\copy results ({COLUMNS}) TO '{rows}'"))
+                return seconds
+
+        def copy() -> float:
+            with _scratch_database(server) as url:
+                Database(url, create=True).close()
+                return metered(psql(url, f"\\copy results ({COLUMNS}) FROM '{rows}'")).seconds
+
+        seconds = bench.compare(
+            f"{count:,} easy puzzles to Postgres", {"run": whole_run, "\\copy": copy}
+        )
+    _ratio("\\copy ÷ run", seconds["\\copy"] / seconds["run"])
+
+
+def workers_and_kernel(bench: Bench) -> None:
+    file = bench.file("hard", count := bench.scaled(500_000))
+    chunks = list(bench.chunks("hard", count))
+
+    def kernel() -> float:
+        began = time.perf_counter()
+        for puzzles in chunks:
+            solve(puzzles)
+        return time.perf_counter() - began
+
+    seconds = bench.compare(
+        f"{count:,} hard puzzles",
+        {
+            "1 worker": lambda: bench.run(file, "--workers", 1).seconds,
+            "2 workers": lambda: bench.run(file, "--workers", 2).seconds,
+            "bare kernel": kernel,
+        },
+    )
+    _ratio("1 worker ÷ 2 workers", seconds["1 worker"] / seconds["2 workers"])
+    _ratio("bare kernel ÷ 1 worker", seconds["bare kernel"] / seconds["1 worker"])
+
+
+def growth(bench: Bench) -> None:
+    counts = bench.scaled(3_000_000), bench.scaled(30_000_000)
+    peaks = dict.fromkeys(counts, 0.0)
+
+    def timed(count: int, file: Path) -> float:
+        usage = bench.run(file)
+        peaks[count] = max(peaks[count], usage.peak_megabytes)
+        return usage.seconds
+
+    runs = {f"{n:,}": functools.partial(timed, n, bench.file("easy", n)) for n in counts}
+    small, large = bench.compare("Easy puzzles to SQLite", runs).values()
+    print(f"    largest process: {', '.join(f'{peak:.0f} MB' for peak in peaks.values())}")
+    print(f"    database: {bench.db.stat().st_size / counts[1]:.0f} bytes a row")
+    _ratio("time a puzzle, large ÷ small", large / small / 10)
+    _ratio("peak memory, large ÷ small", peaks[counts[1]] / peaks[counts[0]])
+
+
+def start_up(bench: Bench) -> None:
+    file = bench.file("easy", 50)
+    imports = [sys.executable, "-c", "import numba, celery.app.base, sqlalchemy"]
+    seconds = bench.compare(
+        "50 puzzles",
+        {"run": lambda: bench.run(file).seconds, "imports": lambda: metered(imports).seconds},
+    )
+    _ratio("run ÷ imports", seconds["run"] / seconds["imports"])
+
+
+MEASUREMENTS = {
+    "sqlite": against_executemany,
+    "postgres": against_copy,
+    "hard": workers_and_kernel,
+    "growth": growth,
+    "start": start_up,
+}
