@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill_models.bulk import buffers
-from gridmill_models.queries.columns import JSON, OWN_WORDS
+from gridmill_models.queries.columns import JSON, OWN_WORDS, is_users_text
 
 log = logging.getLogger("gridmill")
 
@@ -48,7 +48,7 @@ class CsvWriter:
         self._lines([self._users_text(pa.array([name])) for name in names])
 
     def _field(self, column: pa.Array, field: pa.Field) -> pa.Array:
-        if pa.types.is_string(field.type) and field.metadata != OWN_WORDS:
+        if is_users_text(field):
             return self._users_text(column) if column.null_count < len(column) else column
         return column.cast(pa.string())
 

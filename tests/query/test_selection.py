@@ -74,8 +74,8 @@ def test_samples_favour_no_part_of_a_job(on_sqlite):
 
 
 def test_windows_cover_the_chunks_and_no_gap_between_them():
-    chunks = [(1, 25_000), (25_001, 10), (30_000, 5), (30_005, 5)]
-    assert windows(chunks) == [(1, 10_000), (10_001, 20_000), (20_001, 25_010), (30_000, 30_009)]
+    chunks = [(1, 45_000), (45_001, 10), (50_000, 5), (50_005, 5)]
+    assert windows(chunks) == [(1, 20_000), (20_001, 40_000), (40_001, 45_010), (50_000, 50_009)]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_job_that_is_deleted_meanwhile_fails_the_read(own_mill):
     next(batches)
     own_mill.delete(1)
     with pytest.raises(GridmillError, match="is deleted"):
-        next(batches)
+        list(batches)
 
 
 def test_a_paused_read_holds_no_snapshot(own_mill):

@@ -43,6 +43,10 @@ ANALYSIS_OF = {
 }
 
 
+def is_users_text(field: pa.Field) -> bool:
+    return bool(pa.types.is_string(field.type) and field.metadata != OWN_WORDS)
+
+
 def has_column(job: JobStatus, name: str) -> bool:
     return name not in ANALYSIS_OF or ANALYSIS_OF[name] in job.analyses
 

@@ -1,13 +1,21 @@
 """Fetch many rows as one, so that Python makes no object a row.
 
 The database joins all of a column's values into one string of bytes, and NumPy finds where they
-part. The separator and the mark for null are bytes that UTF-8 never uses.
+part. There are two layouts:
+
+    numbers and Gridmill's own words   commas between, and nothing for a null
+    users' text                        only what is not null, with a byte between that UTF-8 never
+                                       uses; and, as numbers, the keys of the rows that have it
+
+The first costs SQLite a third of the second, and most rows have no text.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from sqlalchemy import (
     ColumnElement,
     Connection,
@@ -19,49 +27,81 @@ from sqlalchemy import (
     literal_column,
 )
 
-_SEPARATOR, _NULL = 0xFF, 0xFE
+from gridmill_models.queries.columns import is_users_text
+
+_COMMA, _NOT_UTF8 = ord(","), 0xFF
+_NOTHING = literal_column("''", Text)
+
+Sql = ColumnElement[Any]
 
 
 def fetch(connection: Connection, query: Select[Any], schema: pa.Schema) -> pa.RecordBatch:
-    """The rows of `query`, whose columns are those of `schema`, in no promised order."""
+    """The rows of `query`, in no promised order. Its columns are those of `schema`, a key first."""
     on_sqlite = connection.dialect.name == "sqlite"
-    join = _join_on_sqlite if on_sqlite else _join_on_postgres
-    packed = query.with_only_columns(
-        func.count(), *map(join, query.selected_columns), maintain_column_froms=True
-    )
+    joins = _joins(list(query.selected_columns), schema, on_sqlite)
+    packed = query.with_only_columns(*joins, maintain_column_froms=True)
     if on_sqlite:
-        count, *columns = connection.execute(packed).one()
+        row = connection.execute(packed).one()
     else:  # Only the driver's own cursor takes bytes as they are, and not as hexadecimal.
         statement = packed.compile(connection, compile_kwargs={"literal_binds": True})
         driver: Any = connection.connection.dbapi_connection
-        count, *columns = driver.execute(str(statement), binary=True).fetchone()
-    if not count:
+        row = driver.execute(str(statement), binary=True).fetchone()
+    if row[0] is None:
         return pa.RecordBatch.from_pylist([], schema)
-    arrays = [_split(data, count).cast(f.type) for data, f in zip(columns, schema, strict=True)]
+    parts = iter(row)
+    arrays: list[pa.Array] = []
+    for field in schema:
+        if is_users_text(field):
+            arrays.append(_users_text(next(parts), next(parts), arrays[0]))
+        else:
+            arrays.append(_split(next(parts), _COMMA).cast(field.type))
     return pa.record_batch(arrays, schema=schema)
 
 
-def _join_on_sqlite(column: ColumnElement[Any]) -> ColumnElement[Any]:
-    value = func.ifnull(column, literal_column(f"x'{_NULL:x}'"))
-    return cast(func.group_concat(value, literal_column(f"x'{_SEPARATOR:x}'")), LargeBinary)
+def _joins(columns: list[Sql], schema: pa.Schema, on_sqlite: bool) -> Iterator[Sql]:
+    def with_commas(column: Sql, where: Sql | None = None) -> Sql:
+        if on_sqlite:
+            joined = func.group_concat(func.ifnull(column, _NOTHING))
+        else:
+            joined = func.string_agg(func.coalesce(cast(column, Text), _NOTHING), ",")
+        kept = joined if where is None else joined.filter(where)
+        return cast(kept, LargeBinary) if on_sqlite else func.textsend(kept)
+
+    for column, field in zip(columns, schema, strict=True):
+        if not is_users_text(field):
+            yield with_commas(column)
+            continue
+        present = column.is_not(None)
+        if on_sqlite:
+            between: Sql = literal_column(f"x'{_NOT_UTF8:x}'")
+            yield cast(func.group_concat(column, between).filter(present), LargeBinary)
+        else:
+            between = func.decode(f"{_NOT_UTF8:x}", "hex")
+            yield func.string_agg(func.textsend(cast(column, Text)), between).filter(present)
+        yield with_commas(columns[0], present)
 
 
-def _join_on_postgres(column: ColumnElement[Any]) -> ColumnElement[Any]:
-    value = func.coalesce(func.textsend(cast(column, Text)), func.decode(f"{_NULL:x}", "hex"))
-    return func.string_agg(value, func.decode(f"{_SEPARATOR:x}", "hex"))
+def _users_text(texts: bytes | None, their_keys: bytes | None, keys: pa.Array) -> pa.Array:
+    if their_keys is None:
+        return pa.nulls(len(keys), pa.string())
+    values = _split(texts, _NOT_UTF8).fill_null("")
+    if len(values) == len(keys):
+        return values
+    return values.take(pc.index_in(keys, _split(their_keys, _COMMA).cast(keys.type)))
 
 
-def _split(joined: bytes | None, count: int) -> pa.Array:
-    if not joined:  # SQLite gives null for a lone empty string.
-        return pa.array([""])
-    data = np.frombuffer(joined, np.uint8)
+def _split(joined: bytes | None, separator: int) -> pa.Array:
+    """An empty piece is null. So is the whole, from SQLite, if that is the only piece."""
+    data = np.frombuffer(joined or b"", np.uint8)
+    separators = np.flatnonzero(data == separator)
+    count = len(separators) + 1
+    if len(separators) == len(data):
+        return pa.nulls(count, pa.string())
     # Values and separators take turns, and every second one is taken.
     bounds = np.empty(2 * count, np.int32)
-    bounds[0], bounds[-1] = 0, len(data)
-    bounds[1:-1:2] = np.flatnonzero(data == _SEPARATOR)
-    bounds[2::2] = bounds[1:-1:2] + 1
+    bounds[0], bounds[1:-1:2], bounds[2::2], bounds[-1] = 0, separators, separators + 1, len(data)
     pieces = pa.Array.from_buffers(
         pa.string(), 2 * count - 1, [None, pa.py_buffer(bounds), pa.py_buffer(data)]
     )
-    is_null = data.take(bounds[::2], mode="clip") == _NULL
-    return pieces.take(pa.array(np.arange(0, 2 * count, 2), mask=is_null))
+    empty = bounds[::2] == bounds[1::2]
+    return pieces.take(pa.array(np.arange(0, 2 * count, 2), mask=empty if empty.any() else None))

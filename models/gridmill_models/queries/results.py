@@ -1,6 +1,6 @@
 """A selection of a job's results, as a stream of Arrow batches."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 
 import numpy as np
@@ -11,11 +11,9 @@ from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, find_job
 from gridmill_models.queries.columns import default_columns, require_columns, schema_of
 from gridmill_models.queries.repeats import find_repeats, require_comparable
-from gridmill_models.queries.scan import WINDOW_ROWS, Scan, filtered_columns
+from gridmill_models.queries.scan import WINDOW_ROWS, Batches, Scan, filtered_columns
 from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
 from gridmill_solver.errors import InputError
-
-Batches = Generator[pa.RecordBatch, None, None]
 
 
 class Results:
@@ -78,8 +76,9 @@ class Results:
                     find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
                 )
                 self.shared, self.repeated = repeats.counts()
-            for window in scan.windows():
-                batch = scan.read(window, names)
+            windows = scan.windows()
+            batches = stack.enter_context(closing(scan.read(windows, names)))
+            for window, batch in zip(windows, batches, strict=True):
                 if repeats and (dropped := repeats.within(window)):
                     batch = batch.filter(pc.invert(pc.is_in(batch["seq"], dropped)))
                 yield batch

@@ -5,7 +5,10 @@ the reader is slow, while the workers go on filling it.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,11 +33,14 @@ from gridmill_models.queries.selection import BOUNDED, Selection
 from gridmill_models.tables import Chunk, Result, Submission
 from gridmill_solver.errors import GridmillError
 
-WINDOW_ROWS = 10_000
+WINDOW_ROWS = 20_000
 _WINDOW_CHUNKS = 16
 """A chunk's text is limited in size, so this limits a window's too."""
 _PICKED_ROWS = 2_000
+_READERS = 3
 RESULTS = Result.__table__
+
+Batches = Generator[pa.RecordBatch, None, None]
 
 
 class Window(NamedTuple):
@@ -91,8 +97,27 @@ class Scan:
     def query(self, window: Window, *columns: ColumnElement[Any]) -> Select[Any]:
         return select(*columns).where(*self._filters, RESULTS.c.seq.between(*window))
 
-    def read(self, window: Window, names: Sequence[str]) -> pa.RecordBatch:
-        """In input order, and with `seq` whether or not it is named."""
+    def read(self, windows: Sequence[Window], names: Sequence[str]) -> Batches:
+        """A batch for each window, in input order, and with `seq` whether or not it is named.
+
+        Threads read ahead, but only once a second batch is asked for.
+        """
+        if windows:
+            yield self._read(windows[0], names)
+        ahead: deque[Future[pa.RecordBatch]] = deque()
+        threads = ThreadPoolExecutor(_READERS, "gridmill-read")
+        try:
+            for window in windows[1:]:
+                ahead.append(threads.submit(self._read, window, names))
+                if len(ahead) > _READERS:
+                    yield ahead.popleft().result()
+            while ahead:
+                yield ahead.popleft().result()
+        finally:
+            interrupted = isinstance(sys.exception(), KeyboardInterrupt)
+            threads.shutdown(wait=not interrupted, cancel_futures=True)
+
+    def _read(self, window: Window, names: Sequence[str]) -> pa.RecordBatch:
         stored = _stored(names)
         return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), stored)
 

@@ -101,8 +101,9 @@ class Tally:
         for start in range(0, len(new), _CHUNKS_A_STEP):
             step = new[start : start + _CHUNKS_A_STEP]
             try:
-                for window in windows((chunk.first_seq, chunk.size) for chunk in step):
-                    self._add(self._scan.read(window, [*self._spreads, *self._counts]))
+                spans = windows((chunk.first_seq, chunk.size) for chunk in step)
+                for batch in self._scan.read(spans, [*self._spreads, *self._counts]):
+                    self._add(batch)
             except BaseException:
                 self._begin(job)  # A part of the step would be counted twice.
                 raise
