@@ -22,6 +22,8 @@ from tests.readers.samples import (
     text,
 )
 
+pytestmark = pytest.mark.usefixtures("both_paths")
+
 ZEROS = P1.replace(".", "0")
 
 

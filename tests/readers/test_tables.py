@@ -31,6 +31,8 @@ from tests.readers.samples import (
     text,
 )
 
+pytestmark = pytest.mark.usefixtures("both_paths")
+
 HEADER = "id,puzzle,solution"
 ROWS = [f"{n},{puzzle},{answer}" for n, (puzzle, answer) in enumerate(PAIRS)]
 NOTES = [
@@ -179,8 +181,8 @@ def test_two_columns_of_puzzles_are_refused_until_one_is_named(separator):
 def test_only_odd_rows_go_to_pythons_parser(monkeypatch):
     slow, split = [], records.split_record
     monkeypatch.setattr(records, "split_record", lambda *a: slow.append(a[1]) or split(*a))
-    content = [HEADER, *ROWS * 30, f'"a, b",{P1},{A1}', f'7,"{P2},{A2}', *ROWS]
-    assert len(read(text(*content))) == 374
+    content = [HEADER, *ROWS * 30, *[f'"a, b",{P1},{A1}'] * 99, f'7,"{P2},{A2}', *ROWS]
+    assert len(read(text(*content))) == 472
     assert len(slow) == 1
 
 

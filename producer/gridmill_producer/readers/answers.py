@@ -53,7 +53,7 @@ def attach_answers(batches: Iterator[Batch], layout: Layout) -> Iterator[Batch]:
 
 
 def _full(rows: Batch) -> Mask:
-    mask: Mask = (rows.puzzles.min(axis=1) > 0) & ~_answered(rows)
+    mask: Mask = cells.are_full(rows.puzzles) & ~_answered(rows)
     return mask
 
 

@@ -12,10 +12,13 @@ import webencodings
 from gridmill_solver.errors import InputError
 
 from . import limits
+from .cells import spans_at
 from .dataset import Bytes, Indices, Mask
 from .source import Source
 
-_BLOCK_LINES = 1 << 14
+_BLOCK_LINES = 1 << 15
+_HEAP_BYTES = 24 * limits.MB
+_PROBE_BYTES = 1024
 _LF, _CR = ord("\n"), ord("\r")
 _CTRL_Z = re.compile(rb"(?<![^\r\n])\x1a+|\x1a(?![^\r\n])")
 """DOS marks the end of a file with it."""
@@ -56,10 +59,15 @@ class Block:
         return texts
 
     def find(self, character: str) -> Indices:
-        return np.flatnonzero(self.data == ord(character))
+        return _places(self.data == ord(character))
 
     def cut(self, starts: Indices, ends: Indices) -> pa.Array:
         """The text of each span. The spans are in order and do not overlap."""
+        sizes = ends - starts
+        if len(sizes) and sizes.min() == sizes.max():
+            bounds = np.arange(len(sizes) + 1, dtype=np.int32) * np.int32(sizes[0])
+            text = spans_at(self.data, starts, sizes[0])
+            return pa.StringArray.from_buffers(len(sizes), pa.py_buffer(bounds), pa.py_buffer(text))
         bounds = np.zeros(2 * len(starts) + 1, np.int32)
         bounds[1::2], bounds[2::2] = starts, ends
         pieces = pa.StringArray.from_buffers(
@@ -82,6 +90,9 @@ class Block:
 
 def in_blocks(texts: Iterable[str]) -> Iterator[Block]:
     """Lines end in LF, CRLF or CR."""
+    # Once it has freed this much at a time, glibc stops handing the memory of every block back
+    # to the system, which would cost a page fault for every 4 KB that is read.
+    np.empty(_HEAP_BYTES, np.uint8)
     number, unfinished = 1, b""
     for text in _ended(texts):
         data = unfinished + text.encode()
@@ -118,13 +129,24 @@ def _ended(texts: Iterable[str]) -> Iterator[str]:
         yield "\n"
 
 
+def _places(mask: Mask) -> Indices:
+    """Where the mask is set. In most files that is at even steps, which is quick to check."""
+    first = np.flatnonzero(mask[:_PROBE_BYTES])[:2]
+    if len(first) == 2:
+        start, step = first[0], first[1] - first[0]
+        if mask[start::step].all():
+            places = np.arange(start, len(mask), step)
+            if np.count_nonzero(mask) == len(places):
+                return places
+    return np.flatnonzero(mask)
+
+
 def _line_spans(data: Bytes, has_cr: bool) -> tuple[Indices, Indices]:
-    ends = breaks = np.flatnonzero(data <= _CR if has_cr else data == _LF)
+    ends = breaks = _places(data == _LF)
     if has_cr:
-        breaks = breaks[(data[breaks] == _LF) | (data[breaks] == _CR)]
-        crlf = (data[breaks[:-1]] == _CR) & (data[breaks[:-1] + 1] == _LF)
-        if len(breaks):
-            ends, breaks = breaks[np.append(True, ~crlf)], breaks[np.append(~crlf, True)]
-        else:
-            ends = breaks
+        is_cr = data == _CR
+        ends = breaks - (is_cr[breaks - 1] & (breaks > 0))
+        if np.count_nonzero(is_cr) > np.count_nonzero(ends < breaks):  # Some CRs stand alone.
+            alone = np.setdiff1d(np.flatnonzero(is_cr), ends, assume_unique=True)
+            ends, breaks = np.sort(np.append(ends, alone)), np.sort(np.append(breaks, alone))
     return np.append(0, breaks + 1)[:-1], ends

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Grids
 from gridmill_solver.terms import CELLS
 
-from .dataset import Bytes, Indices, Mask, flags
+from .dataset import FEW_ROWS, Bytes, Indices, Mask, flags
 
 BLANKS = ".0Xx_-*"
 CELL = r"[0-9.Xx_*-]"
@@ -32,7 +32,7 @@ _DRESSED = (
     rf"""^\s*(?:'{_WHOLE}'?|=?"{_WHOLE}"|{_WHOLE}"""
     rf"""|[ |\[({{'"]*(?:{_SPREAD}){GAP}*)\s*$"""
 )
-_dressed = re.compile(_DRESSED).match
+_dressed = re.compile(_DRESSED, re.ASCII).match
 _long_run = re.compile(f"{CELL}{{{LONG_RUN}}}").search
 _not_cells = re.compile(f"[^{CELL[1:]}")
 _gaps = re.compile(f"{GAP}+")
@@ -42,6 +42,7 @@ _many_numbers = re.compile(
 ).fullmatch
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
+_EACH_BYTE = np.uint64(0x0101010101010101)
 _NOT_A_CELL = 255
 _VALUES = bytes(
     0 if chr(byte) in BLANKS else byte - ord("0") if chr(byte) in "123456789" else _NOT_A_CELL
@@ -138,25 +139,45 @@ def buffers(texts: pa.Array) -> tuple[NDArray[np.int32], Bytes]:
 
 
 def is_cell(data: Bytes) -> Mask:
-    mask: Mask = data - np.uint8(ord("0")) <= 9
-    for blank in BLANKS.replace("0", ""):
-        mask |= data == ord(blank)
+    mask: Mask = data - np.uint8(ord("-")) <= ord("9") - ord("-")
+    mask &= data != ord("/")  # The one character from "-" to "9" that is no cell.
+    mask |= data | np.uint8(0x20) == ord("x")
+    mask |= data == ord("_")
+    mask |= data == ord("*")
     return mask
+
+
+def are_full(grids: Grids) -> Mask:
+    """Which grids have no blank. The first eight cells, read as one number, rule out most."""
+    if not len(grids):
+        return np.zeros(0, bool)
+    first = np.ndarray(len(grids), np.uint64, grids, strides=(CELLS,))
+    full: Mask = (first - _EACH_BYTE) & (_EACH_BYTE << 7) == 0  # Only a zero borrows.
+    full[full] = grids[full].min(axis=1) > 0
+    return full
+
+
+def spans_at(data: Bytes, starts: Indices, size: int) -> Bytes:
+    """The `size` bytes from each start, one span after another."""
+    if not len(starts) or not size:
+        return data[:0]
+    windows = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))
+    spans: Bytes = windows[starts].view(np.uint8)
+    return spans
 
 
 def grids_at(data: Bytes, starts: Indices) -> tuple[Grids, Mask]:
     """The grids whose 81 characters begin at `starts`, and which of them are sound."""
-    if not len(starts):
-        return _convert(data[:0])
-    windows = np.ndarray(len(data) - CELLS + 1, f"V{CELLS}", data, strides=(1,))
-    return _convert(windows[starts].view(np.uint8))
+    return _convert(spans_at(data, starts, CELLS))
 
 
 def _convert(data: Bytes) -> tuple[Grids, Mask]:
     characters = data.reshape(-1, CELLS)
     grids = characters - np.uint8(ord("0"))
-    grids *= (characters != ord(".")).view(np.uint8)
     sound = np.ones(len(grids), bool)
+    if grids[:1].max(initial=0) <= 9 and grids.max(initial=0) <= 9:  # The first spares a pass.
+        return grids, sound
+    grids *= (characters != ord(".")).view(np.uint8)
     if grids.max(initial=0) > 9:
         odd = np.flatnonzero(grids.max(axis=1) > 9)
         grids[odd], sound[odd] = _convert_rare_blanks(characters[odd])
@@ -202,13 +223,16 @@ def _trimmed(texts: pa.Array) -> tuple[Grids, Mask]:
 
 
 def _undressed(texts: pa.Array) -> tuple[Grids, Mask]:
+    if len(texts) <= FEW_ROWS:
+        return _tidied(texts)
     matches = pc.match_substring_regex(texts, _DRESSED)
     _, data = buffers(texts.filter(matches))
     return _placed(flags(matches), *_convert(np.compress(is_cell(data), data)))
 
 
 def _tidied(texts: pa.Array) -> tuple[Grids, Mask]:
-    return _undressed(pa.array([tidy(text) for text in texts.to_pylist()], pa.string()))
+    bare = [only_cells(tidy(text)) if is_grid(text) else "" for text in texts.to_pylist()]
+    return _bare(pa.array(bare, pa.string()))
 
 
 def _placed(rows: Mask, grids: Grids, sound: Mask) -> tuple[Grids, Mask]:
@@ -229,7 +253,7 @@ def clashes(grids: Grids) -> Mask:
 
 
 def is_solved(grids: Grids) -> Mask:
-    solved: Mask = np.asarray(grids.all(axis=1)) & ~clashes(grids)
+    solved: Mask = are_full(grids) & ~clashes(grids)
     return solved
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +21,9 @@ Bytes = NDArray[np.uint8]
 
 SAMPLE_ROWS = 200
 """How many puzzles a reader looks at before it settles on a layout."""
+
+FEW_ROWS = 32
+"""So few odd rows of a block are done sooner one by one than by a pass of their own."""
 
 _Item = TypeVar("_Item")
 
@@ -97,12 +100,21 @@ def unless_empty(texts: pa.Array) -> pa.Array | None:
 
 
 def merged(parts: Sequence[Batch]) -> Iterator[Batch]:
-    """The parts as one batch in the order of their lines, or nothing if they have no rows."""
-    parts = [part for part in parts if len(part)]
-    if len(parts) > 1:
-        whole = Batch.concat(parts)
-        parts = [select(whole, np.argsort(whole.line, kind="stable"))]
-    yield from parts
+    """The rows of the parts in the order of their lines."""
+    parts = sorted((part for part in parts if len(part)), key=len)
+    if len(parts) < 2:
+        yield from parts
+    elif sum(map(len, parts[:-1])) > FEW_ROWS // 4:
+        yield _sorted(Batch.concat(parts))
+    else:  # Slices cost nothing, where a copy would cost as much as the reading.
+        odd, most = _sorted(Batch.concat(parts[:-1])), parts[-1]
+        cuts = [0, *np.searchsorted(most.line, odd.line).tolist(), len(most)]
+        for at, (start, end) in enumerate(pairwise(cuts)):
+            yield from filter(len, (most[start:end], odd[at : at + 1]))
+
+
+def _sorted(batch: Batch) -> Batch:
+    return select(batch, np.argsort(batch.line, kind="stable"))
 
 
 def in_groups(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:

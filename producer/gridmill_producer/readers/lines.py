@@ -15,8 +15,10 @@ from gridmill_solver.terms import CELLS
 from . import cells, extra
 from .blocks import Block
 from .cells import CELL, GAP, LONG_RUN
-from .dataset import Indices, Mask, select
+from .dataset import FEW_ROWS, Indices, Mask, select
 from .rows import LONE_ANSWER, Row
+
+_Spans = dict[str, tuple[Indices, Indices]]
 
 _SEPARATORS = " \t\f\r\n,;:|=#&/()[]{}<>"
 _AROUND_TEXT = " \t\f,;:|=#&/"
@@ -40,6 +42,7 @@ _candidates = re.compile(
 _comment = re.compile(
     rf"\s*(?://|#(?!\d{{1,9}}\.?[\s,;:)].*{CELL}{{{LONG_RUN}}}|{CELL}{{{CELLS - 1}}}(?!{CELL})))"
 ).match
+_one_run = re.compile(f"(.{{,{_LONG_ID - 1}}}?)(?<!{CELL}){CELL}{{{CELLS}}}(?!{CELL})").match
 _quoted_whole = re.compile(r'\s*"([^"]*[,;\t][^"]*)"[\s,;]*').fullmatch
 
 
@@ -119,9 +122,9 @@ def scan(block: Block, answers_beside: bool) -> tuple[list[Batch], Block]:
     """The rows of the lines that leave no doubt, and the other lines that are not empty."""
     left = block.ends > block.starts
     batches = []
-    for read in (_bare_lines, _lines_with_runs, _spread_lines):
+    for read in (_lines_like_the_first, _lines_with_runs, _spread_lines):
         at = np.flatnonzero(left & (block.ends - block.starts >= CELLS))
-        if not len(at):
+        if len(at) <= FEW_ROWS:
             break
         batch = read(block if len(at) == len(block) else block[at])
         if answers_beside:
@@ -136,13 +139,29 @@ def _keep(batch: Batch, rows: Mask) -> Batch:
 
 
 def _without_lone_answers(batch: Batch) -> Batch:
-    return _keep(batch, batch.puzzles.min(axis=1) == 0)
+    return _keep(batch, ~cells.are_full(batch.puzzles))
 
 
-def _bare_lines(block: Block) -> Batch:
-    block = block[block.ends - block.starts == CELLS]
-    grids, sound = cells.grids_at(block.data, block.starts)
-    return _keep(Batch(block.numbers, grids), sound)
+def _lines_like_the_first(block: Block) -> Batch:
+    """The lines that have a puzzle at the same place as an early one, and little else."""
+    run = _one_run(block.line(min(FEW_ROWS, len(block) - 1)))
+    offset = len(run[1].encode()) if run else 0
+    after = block.ends - block.starts - (offset + CELLS)
+    if not offset and not after.any():
+        grids, sound = cells.grids_at(block.data, block.starts)
+        return _keep(Batch(block.numbers, grids), sound)
+    if not (fits := (after >= 0) & (after < _LONG_ID)).all():
+        block = block[fits]
+    data, starts = block.data, block.starts + offset
+    grids, sound = cells.grids_at(data, starts)
+    is_bare = block.ends - block.starts == CELLS
+    sound &= (is_bare | ~cells.are_full(grids)) & ~_commented(block)
+    sound &= _IS_SEPARATOR[data[starts + CELLS]] & (_IS_SEPARATOR[data[starts - 1]] | (offset == 0))
+    if not sound.all():
+        kept = np.flatnonzero(sound)
+        block, grids, starts = block[kept], grids.take(kept, axis=0), starts[kept]
+    spans = {"before": (block.starts, starts), "after": (starts + CELLS, block.ends)}
+    return Batch(block.numbers, grids, extra=_as_extra(block, spans))
 
 
 def _spread_lines(block: Block) -> Batch:
@@ -163,16 +182,16 @@ def _lines_with_runs(block: Block) -> Batch:
     answers, two = None, first != last
     if two.any():
         answers, sound_too = cells.grids_at(block.data, last)
-        swap = two & (grids.min(axis=1) > 0) & (answers.min(axis=1) == 0)
+        swap = two & cells.are_full(grids) & ~cells.are_full(answers)
         grids[swap], answers[swap] = answers[swap], grids[swap]
-        sound &= sound_too & (~two | (answers.min(axis=1) > 0))
+        sound &= sound_too & (~two | cells.are_full(answers))
         answers[~two] = 0
     # Beside a full grid, there may be a puzzle that is spread out or rounded to a number.
     crowded = np.flatnonzero(~two & (block.ends - block.starts > CELLS + 4))
-    full = crowded[grids[crowded].min(axis=1) > 0]
+    full = crowded[cells.are_full(grids[crowded])]
     sound[full] &= ~_may_hide_puzzle(block[full])
-    around = _text_around(block, first, last)
-    return _keep(Batch(block.numbers, grids, answers, extra=extra.from_columns(around)), sound)
+    around = _as_extra(block, _spans_around(block, first, last))
+    return _keep(Batch(block.numbers, grids, answers, extra=around), sound)
 
 
 def _long_runs(block: Block) -> tuple[Indices, Mask]:
@@ -184,8 +203,9 @@ def _long_runs(block: Block) -> tuple[Indices, Mask]:
     long = np.flatnonzero(edges[1::2] - edges[::2] >= LONG_RUN)
     starts, ends = edges[2 * long], edges[2 * long + 1]
     before, after = data[starts - 1], data[ends]  # Index -1 is a line end, as it should be.
-    apart = (_IS_SEPARATOR[before] | (before == ord("'"))) & _IS_SEPARATOR[after]
-    return starts, (ends - starts == CELLS) & (apart | _IS_QUOTE[before] & (before == after))
+    wrapped = _IS_QUOTE[before] & (before == after)
+    outside = data[starts - 1 - (wrapped | (before == ord("'")))], data[ends + wrapped]
+    return starts, (ends - starts == CELLS) & _IS_SEPARATOR[outside[0]] & _IS_SEPARATOR[outside[1]]
 
 
 def _commented(block: Block) -> Mask:
@@ -205,7 +225,7 @@ def _may_hide_puzzle(block: Block) -> Mask:
     return mask
 
 
-def _text_around(block: Block, first: Indices, last: Indices) -> dict[str, pa.Array]:
+def _spans_around(block: Block, first: Indices, last: Indices) -> _Spans:
     data = block.data[: block.ends[-1] + 1] if len(block) else block.data
 
     def opening(at: Indices) -> Indices:
@@ -214,13 +234,15 @@ def _text_around(block: Block, first: Indices, last: Indices) -> dict[str, pa.Ar
     def closing(at: Indices) -> Indices:
         return at + CELLS + _IS_QUOTE[data[at + CELLS]]
 
-    spans = {
+    return {
         "before": (block.starts, opening(first)),
         "between": (closing(first), np.maximum(closing(first), opening(last))),
         "after": (closing(last), block.ends),
     }
-    return {
-        key: pc.ascii_trim(block.cut(starts, ends), _AROUND_TEXT)
-        for key, (starts, ends) in spans.items()
-        if (ends > starts).any()
-    }
+
+
+def _as_extra(block: Block, spans: _Spans) -> pa.Array | None:
+    texts = {key: block.cut(*span) for key, span in spans.items() if (span[1] > span[0]).any()}
+    return extra.from_columns(
+        {key: pc.ascii_trim(text, _AROUND_TEXT) for key, text in texts.items()}
+    )

@@ -22,7 +22,7 @@ class _Array(NamedTuple):
     def is_answers(self) -> bool:
         if columns.names_puzzles(self.member.name):
             return False
-        full = self.first.puzzles.min(axis=1) > 0
+        full = cells.are_full(self.first.puzzles)
         return columns.names_answers(self.member.name) or 2 * full.sum() > len(full)
 
 

@@ -24,7 +24,7 @@ _WHAT = "the Parquet file"
 
 def read(file: IO[bytes], wanted: str | None) -> Dataset:
     with reading(_WHAT, ValueError):
-        parquet = pq.ParquetFile(file, buffer_size=limits.MB, pre_buffer=False)
+        parquet = pq.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
         header = parquet.schema_arrow.names
         if len(header) > limits.COLUMNS:
             raise limits.too_wide()

@@ -1,7 +1,7 @@
 """Lines of delimited text cut into fields, so that a stray quote spoils one row at most.
 
-Lines without quotes are cut at their separators, and well-quoted ones go to Arrow's CSV parser.
-Only the few that are neither, or that span lines, go to Python's one at a time.
+Lines whose fields hide no separator or quote are cut in place, and other well-quoted ones go to
+Arrow's CSV parser. Only the few that are neither, or span lines, go to Python's one at a time.
 """
 
 import csv
@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from . import limits
 from .blocks import Block
 from .cells import CELL, buffers
-from .dataset import Indices, Mask, flags
+from .dataset import FEW_ROWS, Indices, Mask, flags
 
 _holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}").search
 _MANY_FIELDS = 70
@@ -80,7 +80,8 @@ def split_block(
     left = block.ends > block.starts
     parts, done = [], len(block)
     if b'"' in block.text:
-        quoted, regular = _find_quoted(block, separator, width)
+        quoted = _find_quoted(block, separator)
+        regular = _find_regular(block, quoted, separator, width)
         firsts, rows = [], []
         for at in np.flatnonzero(quoted & ~regular).tolist():
             if not left[at]:
@@ -102,22 +103,40 @@ def split_block(
     return parts, block[done:]
 
 
-def _find_quoted(block: Block, separator: str, width: int) -> tuple[Mask, Mask]:
-    """Which lines have quotes, and which of those are a whole record of the usual width."""
-    spans = np.stack([block.starts, block.ends + 1], axis=1).reshape(-1)[:-1]
-    quoted = np.logical_or.reduceat(block.data[: block.ends[-1] + 1] == ord('"'), spans)[::2]
+def _find_quoted(block: Block, separator: str) -> Mask:
+    """Which lines have quotes that do more than wrap a plain field."""
+    data = block.data[: block.ends[-1] + 1]
+    quotes = np.flatnonzero(data == ord('"'))
+    if len(quotes) > FEW_ROWS:
+        is_edge = np.isin(np.arange(256), list(f"{separator}\r\n".encode()))
+        opens, closes = is_edge[data[quotes - 1]], is_edge[data[quotes + 1]]
+        at = np.flatnonzero((opens & ~closes)[:-1] & (closes & ~opens)[1:])
+        breaks = np.flatnonzero((data == ord(separator)) | (data <= ord("\r")))
+        at = at[breaks[np.searchsorted(breaks, quotes[at])] > quotes[at + 1]]
+        quotes = np.delete(quotes, np.append(at, at + 1))
+    quotes = quotes[quotes >= block.starts[0]]
+    quoted = np.zeros(len(block), bool)
+    quoted[np.searchsorted(block.ends, quotes)] = True
+    return quoted
+
+
+def _find_regular(block: Block, quoted: Mask, separator: str, width: int) -> Mask:
+    """Which of the quoted lines are each a whole record of the usual width."""
+    if quoted.sum() <= FEW_ROWS:
+        return np.zeros_like(quoted)
     some, between = block[quoted], re.escape(separator)
     field = f'(?:"(?:[^"]|"")*"|[^"{between}]*)'
     pattern = f"^{field}(?:{between}{field}){{{width - 1}}}$"
     regular = quoted.copy()
     regular[quoted] = flags(pc.match_substring_regex(some.cut(some.starts, some.ends), pattern))
-    return quoted, regular
+    return regular
 
 
 def _from_plain(lines: Block, separator: str) -> Records:
     cuts = lines.find(separator)
     first, counts = _count_fields(lines, cuts)
     cuts = np.append(cuts, len(lines.text))
+    has_quotes = b'"' in lines.text
 
     def end_of(field: int) -> Indices:
         return np.minimum(cuts.take(first + field, mode="clip"), lines.ends)
@@ -125,7 +144,12 @@ def _from_plain(lines: Block, separator: str) -> Records:
     def fields(which: range) -> pa.Array:
         ends = end_of(which[-1])
         starts = np.minimum(end_of(which[0] - 1) + 1, ends) if which[0] else lines.starts
-        return lines.cut(starts, ends)
+        if not has_quotes:
+            return lines.cut(starts, ends)
+        if which[1:]:
+            return pc.replace_substring(lines.cut(starts, ends), '"', "")
+        wrapped = lines.data[starts] == ord('"')
+        return lines.cut(starts + wrapped, ends - wrapped)
 
     return Records(lines, counts, fields)
 

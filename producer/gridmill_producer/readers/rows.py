@@ -74,6 +74,6 @@ def put_in_order(puzzles: Grids, answers: Grids) -> None:
     """Swap the two in each row whose answer stands in its puzzle's place."""
     if answers.min(initial=1):
         return
-    rows = np.flatnonzero(puzzles.min(axis=1) > 0)
-    rows = rows[(answers[rows].min(axis=1) == 0) & cells.agree(answers[rows], puzzles[rows])]
+    rows = np.flatnonzero(cells.are_full(puzzles))
+    rows = rows[~cells.are_full(answers[rows]) & cells.agree(answers[rows], puzzles[rows])]
     puzzles[rows], answers[rows] = answers[rows], puzzles[rows]

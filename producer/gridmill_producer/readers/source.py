@@ -16,7 +16,7 @@ from gridmill_solver.errors import InputError
 
 from . import limits
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 2 * limits.MB
 _HEADER_BYTES = 16
 _PAUSE_SECONDS = 0.05
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)

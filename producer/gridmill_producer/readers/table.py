@@ -104,7 +104,7 @@ def _shifted(
         grids, sound = cells.to_grids(puzzles.take(ragged))
         moved = ~sound & (group[0] > 0)
         if answers is not None:
-            full = np.flatnonzero(grids.min(axis=1) > 0)
+            full = np.flatnonzero(cells.are_full(grids))
             _, has_answer = cells.to_grids(answers.take(ragged[full]))
             moved[full] = cells.is_solved(grids[full]) & ~has_answer
         ragged = ragged[moved]

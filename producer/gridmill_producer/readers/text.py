@@ -56,8 +56,9 @@ class _Reader:
     def batches(self, blocks: Iterable[Block]) -> Iterator[Batch]:
         for block in blocks:
             scanned, rest = lines.scan(block, self._answers_beside)
-            taken = np.sort(np.concatenate([rest.numbers[:0], *(part.line for part in scanned)]))
-            taken_before = np.searchsorted(taken, rest.numbers).tolist()
+            # How many of the block's puzzles stand above each of the other lines.
+            counts = (np.searchsorted(part.line, rest.numbers) for part in scanned)
+            taken_before = sum(counts, np.zeros(len(rest), int)).tolist()
             seen = 0
             for number, text, count in zip(
                 rest.numbers.tolist(), rest.lines(), taken_before, strict=True
@@ -66,7 +67,7 @@ class _Reader:
                     self._end_grids()
                     seen = count
                 self._read(number, cells.tidy(text))
-            if len(taken) > seen:
+            if sum(map(len, scanned)) > seen:
                 self._end_grids()
             yield from merged([*scanned, *self._drain()])
         self._end_grids()
