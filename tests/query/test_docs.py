@@ -1,0 +1,118 @@
+"""The examples in the docs, run as they stand."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import gridmill
+from tests.query import samples
+from tests.query.samples import call, read_csv, write_csv
+from tests.support.datasets import ROOT, dataset
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def commands(page):
+    for block in blocks(page, "sh"):
+        for line in re.split("^gridmill ", block, flags=re.MULTILINE)[1:]:
+            yield shlex.split(line)
+
+
+def follow(page, db="gridmill.db"):
+    """Run a page's commands in the current folder, and return what each printed."""
+    printed = {}
+    for words in commands(page):
+        if words != ["dashboard"]:
+            outcome = call(db, *words)
+            assert not outcome.return_value, words
+            printed[" ".join(words)] = outcome.stdout
+    return printed
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("query", blocks("cookbook.md", "sql"), ids=lambda query: query[7:30])
+def test_the_cookbook_gives_the_same_rows_on_both_databases(on_sqlite, on_postgres, query):
+    ours, theirs = on_sqlite.sql(query), on_postgres.sql(query)
+    if "worker" in query:
+        assert sum(ours["puzzles"].to_pylist()) == sum(theirs["puzzles"].to_pylist()) == 312
+    else:
+        assert ours.to_pylist() == theirs.to_pylist() != []
+
+
+def test_the_examples_of_querying_write_their_files(on_sqlite, tmp_path):
+    follow("querying.md", on_sqlite.database.name)
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "sample.npz",
+        "clean.csv.gz",
+        "sparse.txt",
+    }
+
+
+def test_the_python_examples_print_what_they_show():
+    page = ROOT / "docs" / "python.md"
+    failed, tried = doctest.testfile(str(page), module_relative=False)
+    assert (failed, tried > 20) == (0, True)
+
+
+def test_every_public_name_and_method_is_documented():
+    page = (ROOT / "docs" / "python.md").read_text()
+    methods = [name for name in dir(gridmill.Mill) if not name.startswith("_")]
+    assert [n for n in (*dir(gridmill), *methods) if not re.search(rf"[`.]{n}\b", page)] == []
+    assert all(getattr(gridmill, name) for name in dir(gridmill))
+
+
+def test_importing_gridmill_loads_nothing_heavy():
+    program = "import sys, gridmill; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "pyarrow", "sqlalchemy", "celery", "numba", "flask"} & set(loaded)
+
+
+def test_the_recipes_work_on_excerpts_of_their_datasets(tmp_path):
+    for name, excerpt in {
+        "sudoku.csv": "sets/kaggle1m_sample.csv",
+        "sudoku-3m.csv": "sets/kaggle3m_sample.csv",
+        "train.csv": "formats/sudoku_extreme_one_row_EXCERPT.csv",
+        "diabolical.txt": "sets/sudoku_exchange_diabolical_2020.txt",
+    }.items():
+        (tmp_path / name).write_text("".join(dataset(excerpt).read_text().splitlines(True)[:500]))
+    header, (source, puzzle, *_) = read_csv((tmp_path / "train.csv").read_bytes())
+    [leak] = samples.disguised([puzzle])
+    write_csv(tmp_path / "test.csv", [header, [source, leak, *gridmill.solve([leak]).strings(), 1]])
+    printed = follow("recipes.md")
+    assert printed["duplicates test.csv train.csv"].startswith(leak)
+    assert (tmp_path / "train-1k.csv").read_text().split() == (
+        (tmp_path / "train.csv").read_text().split()
+    )
+    assert len((tmp_path / "year.jsonl").read_text().splitlines()) == 365
+
+
+def test_the_how_to_ends_with_clean_files_that_share_nothing(files, tmp_path):
+    shutil.copy(files / "mixed.csv", "train.csv")
+    rows = samples.mixed_rows()
+    write_csv(tmp_path / "all.csv", [samples.HEADER, *rows[::-1]])
+    fresh = samples.puzzles(30, 10)
+    leaks = samples.disguised([row[1] for row in rows[:5]])
+    write_csv(tmp_path / "test.csv", [["id", "puzzle"], *enumerate([*leaks, *fresh, fresh[0]])])
+    printed = follow("clean-split.md")
+
+    def column(name, at):
+        return [row[at] for row in read_csv((tmp_path / name).read_bytes())[1:]]
+
+    assert len(printed["duplicates test.csv train.csv"].splitlines()) == 5
+    assert printed["duplicates test-clean.csv train-clean.csv"] == ""
+    assert column("test-clean.csv", 1) == fresh
+    assert column("train-clean.csv", 0) == [f"{seq:04}" for seq in (*range(1, 301), 308)]
+    held_out, rest = set(column("held-out.csv", 0)), set(column("rest.csv", 0))
+    assert (len(held_out), len(rest), held_out & rest) == (100, 201, set())
