@@ -31,7 +31,7 @@ from tests.support.waiting import until
 T = TypeVar("T")
 CHUNKS = {"easy": 50, "hard": 5}
 WORKERS = 16
-TINY_CHUNKS = 4000
+TINY_CHUNKS = 2000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -26,7 +26,10 @@ from gridmill_solver.symmetry import scramble
 from tests.support.servers import Postgres
 
 CHUNK = DEFAULT_CHUNK_SIZE["fast"]
-COLUMNS = "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns, answer_ok, detail, extra"
+COLUMNS = (
+    "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns, answer_ok, detail,"
+    " extra"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -27,6 +27,7 @@ class Usage:
 def metered(command: Sequence[object]) -> Usage:
     os.sync()  # The last contender's writes are not this one's to pay for.
     env = {key: value for key, value in os.environ.items() if not key.startswith("GRIDMILL_")}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
     done = subprocess.run(meter, env=env, capture_output=True, text=True)
     if done.returncode:

@@ -12,6 +12,7 @@ def pytest_configure():
     """Tests must never reach the database or the broker that the user has set."""
     for name in ("GRIDMILL_DATABASE_URL", "GRIDMILL_BROKER_URL", "GRIDMILL_LEASE_SECONDS"):
         os.environ.pop(name, None)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of processes start.
 
 
 @pytest.fixture(scope="session")
