@@ -5,7 +5,6 @@ import os
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing, suppress
@@ -18,12 +17,12 @@ import psutil
 
 import gridmill
 from benchmarks.measure import cpu_name, figure, medians, table_row
+from benchmarks.processes import GRIDMILL
 from gridmill.dashboard.app import create_app
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.generate import generate
 from gridmill_solver.symmetry import scramble
 
-GRIDMILL = (sys.executable, "-m", "gridmill")
 COLUMNS = "job_id,seq,line,puzzle,solution,status,clues,guesses,solve_ns,answer_ok,detail,extra"
 BLOCK, REPEATS_A_BLOCK = 50_000, 500
 """Each block of puzzles ends by repeating its first few, for `duplicates` to find."""
@@ -68,7 +67,7 @@ def _measure(folder: Path, rows: int, repeats: int) -> dict[str, float]:
     ours = (*GRIDMILL, "--db", db)
     _cost((*ours, "run", _puzzles(folder / "puzzles.npy", rows)), out)
     found = {"front page, CPU ms": 1000 * _front_page(db)}
-    sort = "SELECT count(*) FROM (SELECT puzzle FROM results ORDER BY puzzle LIMIT -1)"
+    sort = "SELECT count(*) FROM (SELECT puzzle FROM results GROUP BY puzzle)"
     commands = {
         "`status`": ((*ours, "status"), 2),
         "`results --format csv`": ((*ours, "results", "--format", "csv"), rows + 1),
@@ -165,9 +164,3 @@ def _cost(command: tuple[str | Path, ...], out: Path) -> Cost:
 def _count_lines(path: Path) -> int:
     with path.open("rb") as file:
         return sum(piece.count(b"\n") for piece in iter(partial(file.read, 1 << 24), b""))
-
-
-if __name__ == "__main__":
-    _parser = argparse.ArgumentParser(description=__doc__)
-    add_arguments(_parser)
-    run(_parser.parse_args())

@@ -65,7 +65,8 @@ class _Screen(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         text = bytes(data).decode(errors="replace")
-        sys.stdout.write(re.sub(r"[^\t\n]+", lambda run: plain(run[0]), text))
+        sys.stdout.buffer.write(re.sub(r"[^\t\n]+", lambda run: plain(run[0]), text).encode())
+        sys.stdout.buffer.flush()
         return len(data)
 
 

@@ -75,7 +75,7 @@ def results(job_id: int) -> str:
         rows=rows[:PAGE_ROWS],
         next_page=kept | {"from_seq": rows[-1]["seq"]} if has_more else None,
         choices={"status": STATUSES, "grade": GRADES, "sort": SORTS},
-        live=not status.ended,
+        live=not status.ended and not selection.sort,  # An order reads every row each time.
     )
 
 

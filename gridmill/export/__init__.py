@@ -21,5 +21,6 @@ def check_target(
 
     url = database_url(database_setting(db))
     file = Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
-    require_writable(path, inputs=inputs, db=file)
+    sources = ["/dev/stdin" if source == "-" else source for source in inputs]
+    require_writable(path, inputs=sources, db=file)
     choose_format(path, format)

@@ -4,7 +4,9 @@ import io
 import json
 import lzma
 import os
+import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pyarrow as pa
@@ -78,6 +80,9 @@ def test_every_export_reads_back_through_run(on_sqlite, tmp_path):
             assert job.clean, job.name
             assert exported(again, job.id, "npy") == expected, job.name
             assert job.right_answers >= 300 or job.name == "e.txt.xz"
+            told = again.results(job.id, columns=["status", "answer_ok", "detail"]).read_all()
+            rows = stored(again, job.id)
+            assert told.to_pylist() == [{n: row[n] for n in told.schema.names} for row in rows]
 
 
 def test_arrays_hold_puzzles_and_solutions(on_sqlite):
@@ -232,6 +237,15 @@ def test_a_target_can_be_refused_before_there_is_a_database(tmp_path, name, caus
     with pytest.raises(InputError, match=cause):
         check_target(tmp_path / name, inputs=[tmp_path / "in.csv", "-"], db=tmp_path / "new.db")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does /dev/stdin name the file")
+def test_an_input_that_comes_through_standard_input_is_not_overwritten(files, tmp_path):
+    path = shutil.copy(files / "mixed.csv", tmp_path / "in.csv")
+    with path.open("rb") as file:
+        command = [*COMMAND, "run", "-", "-o", path]
+        ended = subprocess.run(command, stdin=file, capture_output=True, cwd=tmp_path)
+    assert (ended.returncode, b"is the input" in ended.stderr) == (2, True)
 
 
 def test_a_closed_pipe_ends_the_command_quietly(on_sqlite):

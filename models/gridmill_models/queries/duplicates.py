@@ -36,8 +36,8 @@ def duplicates(
     if other:
         require_another(job, other)
         require_comparable(other, exact=exact)
-    other_scan = Scan(database, other.id, EVERYTHING) if other else None
-    return _groups(Scan(database, job.id, EVERYTHING), other_scan, exact)
+    other_scan = Scan(database, other, EVERYTHING) if other else None
+    return _groups(Scan(database, job, EVERYTHING), other_scan, exact)
 
 
 def _groups(scan: Scan, other: Scan | None, exact: bool) -> Iterator[Group]:

@@ -85,10 +85,8 @@ def worker_shares(connection: Connection, job_id: int) -> list[WorkerShare]:
 def time_spent(connection: Connection, job_id: int) -> Time:
     parts = Chunk.wait_seconds, Chunk.solve_seconds, Chunk.write_seconds
     query = select(func.count(), *(func.coalesce(func.sum(part), 0.0) for part in parts))
-    chunks, waiting, solving, writing = connection.execute(
-        query.where(_DONE, Chunk.job_id == job_id)
-    ).one()
-    return Time(chunks, waiting, solving, writing)
+    sums: Any = connection.execute(query.where(_DONE, Chunk.job_id == job_id)).one()
+    return Time(*sums)
 
 
 def job_rates(connection: Connection, job: JobStatus) -> Rates | None:

@@ -42,7 +42,7 @@ class Results:
         if selection.compares:
             for compared in filter(None, (job, self.other)):
                 require_comparable(compared, exact=selection.exact)
-        self._scan = Scan(database, job.id, selection)
+        self._scan = Scan(database, job, selection)
 
     def __iter__(self) -> Batches:
         chosen, names = self.selection, self.schema.names
@@ -71,7 +71,7 @@ class Results:
         with ExitStack() as stack:
             repeats = None
             if chosen.compares:
-                other = Scan(scan.database, self.other.id, EVERYTHING) if self.other else None
+                other = Scan(scan.database, self.other, EVERYTHING) if self.other else None
                 repeats = stack.enter_context(
                     find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
                 )

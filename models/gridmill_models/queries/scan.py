@@ -27,6 +27,7 @@ from sqlalchemy import (
 )
 
 from gridmill_models.database import Database
+from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
 from gridmill_models.queries.columns import FIELDS, schema_of
 from gridmill_models.queries.selection import BOUNDED, Selection
@@ -76,11 +77,12 @@ def filtered_columns(selection: Selection) -> list[str]:
 class Scan:
     """The rows of one job that pass a selection's filters."""
 
-    def __init__(self, database: Database, job_id: int, selection: Selection) -> None:
+    def __init__(self, database: Database, job: JobStatus, selection: Selection) -> None:
         self.database = database
-        self.job_id = job_id
+        self.job_id = job.id
+        self._constants = _constants(job)
         self._selection = selection
-        self._filters = [RESULTS.c.job_id == job_id, *_filters(selection)]
+        self._filters = [RESULTS.c.job_id == job.id, *_filters(selection)]
 
     def windows(self) -> list[Window]:
         """Chunks whose counts show that they have no such row are passed over."""
@@ -118,8 +120,8 @@ class Scan:
             threads.shutdown(wait=not interrupted, cancel_futures=True)
 
     def _read(self, window: Window, names: Sequence[str]) -> pa.RecordBatch:
-        stored = _stored(names)
-        return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), stored)
+        stored = self._stored(names)
+        return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), names)
 
     def pick(self, seqs: Sequence[int], names: Sequence[str]) -> Iterator[pa.RecordBatch]:
         """The given rows, in the given order."""
@@ -127,7 +129,7 @@ class Scan:
             yield self._pick(pa.array(seqs[start : start + _PICKED_ROWS], pa.int64()), names)
 
     def _pick(self, seqs: pa.Array, names: Sequence[str]) -> pa.RecordBatch:
-        stored, listed = _stored(names), json.dumps(seqs.to_pylist())
+        stored, listed = self._stored(names), json.dumps(seqs.to_pylist())
         rows = select(*(RESULTS.c[name] for name in stored)).where(RESULTS.c.job_id == self.job_id)
         if self.database.path:
             wanted = func.json_each(listed).table_valued("value")
@@ -137,7 +139,7 @@ class Scan:
             wanted = wanted.render_derived()
             one = rows.where(RESULTS.c.seq == wanted.c.value).limit(1).lateral()
             query = select(*one.c).select_from(wanted.join(one, true()))
-        batch = self._fetch(query, stored)
+        batch = self._fetch(query, names)
         return batch.take(pc.index_in(seqs, batch["seq"])).select(names)
 
     def require_whole(self, connection: Connection) -> None:
@@ -149,15 +151,27 @@ class Scan:
 
     def _fetch(self, query: Select[Any], names: Sequence[str]) -> pa.RecordBatch:
         with self.database.read() as connection:
-            batch = packed.fetch(connection, query, schema_of(names))
+            batch = packed.fetch(connection, query, schema_of(self._stored(names)))
             self.require_whole(connection)
         if (np.diff(batch["seq"].to_numpy()) < 0).any():
             batch = batch.sort_by("seq")
-        return batch.append_column(FIELDS["job_id"], np.full(len(batch), self.job_id, np.int32))
+        for name in self._constants.keys() & set(names):
+            value = pa.scalar(self._constants[name], FIELDS[name].type)
+            batch = batch.append_column(FIELDS[name], pa.repeat(value, len(batch)))
+        return batch
+
+    def _stored(self, names: Sequence[str]) -> list[str]:
+        return [name for name in dict.fromkeys(("seq", *names)) if name not in self._constants]
 
 
-def _stored(names: Sequence[str]) -> list[str]:
-    return [name for name in dict.fromkeys(("seq", *names)) if name != "job_id"]
+def _constants(job: JobStatus) -> dict[str, object]:
+    """The columns that the ledger's counts show to have one value, so that none need be read."""
+    known: dict[str, object] = {"job_id": job.id}
+    if job.clean:
+        known |= {"status": "unique", "detail": None}
+        if job.right_answers in (0, job.total):
+            known["answer_ok"] = True if job.right_answers else None
+    return known
 
 
 def _filters(selection: Selection) -> Iterator[ColumnElement[bool]]:

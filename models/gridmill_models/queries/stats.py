@@ -59,7 +59,7 @@ class Tally:
     """Remembers which of a job's chunks it has read, and starts over if one is written anew."""
 
     def __init__(self, database: Database, job: JobStatus) -> None:
-        self._scan = Scan(database, job.id, EVERYTHING)
+        self._scan = Scan(database, job, EVERYTHING)
         self._begin(job)
 
     def _begin(self, job: JobStatus) -> None:
