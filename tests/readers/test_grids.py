@@ -126,3 +126,10 @@ def test_one_puzzle_is_parsed_in_any_layout(typed):
 def test_what_is_not_one_puzzle_is_refused_with_the_reason(typed, reason):
     with pytest.raises(InputError, match=reason):
         parse_puzzle(typed)
+
+
+@pytest.mark.parametrize("count", [1, 5, 4000])
+def test_a_spreadsheets_empty_rows_above_and_below_are_no_grids(count):
+    empty = [",,,,,,,,"] * count
+    content = [*empty, *(fields(row) for puzzle in PUZZLES for row in nine(puzzle)), *empty]
+    assert puzzles_in(text(*content)) == PUZZLES

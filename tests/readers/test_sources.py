@@ -226,11 +226,12 @@ class Endless(io.RawIOBase):
         ('["', "1", "limit of 1 MB"),
         ('{"a": "', "1", "limit of 64 MB"),
         ('{"a": [', "[],", "2,000,000 arrays"),
+        ('{"a": [', "1.5,", "8,000,000 values"),
         ("[", "0,", "without any"),
         ("<opensudoku>", "<a>", "nested deeper"),
         ('<opensudoku a="', "1", "longer than the limit"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_input_without_end_is_refused_at_its_limit(start, filler, cause):
     endless = Endless(start, filler)

@@ -82,6 +82,7 @@ def test_json_holds_puzzles_in_many_shapes(document, indent, monkeypatch):
         text(*(json.dumps(item, indent=2) for item in OBJECTS)),
         text("```json", *map(json.dumps, OBJECTS), "", "```"),
         text(*map(json.dumps, PAIRS)),
+        text(*('"' + json.dumps(item).replace('"', '""') + '"' for item in OBJECTS)),
     ],
 )
 def test_answers_in_json_are_found_by_content(content):
@@ -94,6 +95,10 @@ def test_a_few_grids_in_json_are_not_taken_for_rows(count, indent):
     assert puzzles_in(json.dumps(PUZZLES[:count], indent=indent)) == PUZZLES[:count]
     assert puzzles_in(json.dumps([board(P1)] * count, indent=indent)) == [P1] * count
     assert puzzles_in(json.dumps(board(P1), indent=indent)) == [P1]
+
+
+def test_a_printed_array_is_not_taken_for_broken_json():
+    assert puzzles_in(str(GRIDS.reshape(-1, 9, 9))) == PUZZLES
 
 
 def test_extra_from_json_keeps_its_types_and_suits_postgres():

@@ -253,3 +253,19 @@ def test_other_columns_of_parquet_go_to_extra_as_text():
     [row] = read(as_parquet({**columns, "none": [None], "s": [A3]}))
     assert row.extra == {"n": "7", "f": "nan", "t": "a\ufffd", "b": "\ufffd", "l": "[1]"}
     assert row.answer == A3
+
+
+@pytest.mark.parametrize("separator", [",", " = "])
+@pytest.mark.parametrize("blank", " ?o")
+def test_answers_do_not_stand_in_for_puzzles_with_unknown_blanks(separator, blank):
+    content = text(*(f"{p.replace('.', blank)}{separator}{a}" for p, a in PAIRS))
+    assert "at line 1" in refusal(content)
+
+
+def test_answers_do_not_stand_in_for_puzzles_inside_prompts():
+    prompt = "Solve the following Sudoku puzzle and give only the digits: "
+    assert "at line 2" in refusal(text("in,out", *(f"{prompt}{p},{a}" for p, a in PAIRS)))
+
+
+def test_a_list_of_puzzles_on_one_line_is_not_read_as_one_row():
+    assert "could each be the puzzles" in refusal(str(PUZZLES[:3]))

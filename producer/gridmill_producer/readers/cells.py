@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
@@ -20,6 +21,8 @@ GAP = r"""[ \t\r\n,;|/\[\](){}'"]"""
 """What may stand between the cells, or the rows, of a grid that is spread out."""
 LONG_RUN = 27
 """So many cells in a row are meant as a grid. Two stray characters leave at least that many."""
+LONGEST_GRID = 8192
+"""Characters in a grid and its answer, however they are spaced. It keeps patterns quick."""
 NOTHING = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
 """How programs write a missing value, in lower case."""
 ROUNDED = re.compile(r"\d[.,]?\d*E\+?(?:[3-7]\d|8[01])", re.IGNORECASE)
@@ -33,6 +36,7 @@ _DRESSED = (
     rf"""|[ |\[({{'"]*(?:{_SPREAD}){GAP}*)\s*$"""
 )
 _dressed = re.compile(_DRESSED, re.ASCII).match
+has_whole_run = re.compile(f"(?<!{CELL}){_WHOLE}(?!{CELL})").search
 _long_run = re.compile(f"{CELL}{{{LONG_RUN}}}").search
 _not_cells = re.compile(f"[^{CELL[1:]}")
 _gaps = re.compile(f"{GAP}+")
@@ -43,6 +47,7 @@ _many_numbers = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 _EACH_BYTE = np.uint64(0x0101010101010101)
+_FEWEST_GIVENS = 12
 _NOT_A_CELL = 255
 _VALUES = bytes(
     0 if chr(byte) in BLANKS else byte - ord("0") if chr(byte) in "123456789" else _NOT_A_CELL
@@ -61,7 +66,7 @@ def tidy(text: str) -> str:
         text = text.translate(_PLAIN)
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
-    if (".0" in text or "+00" in text) and _many_numbers(text):
+    if (".0" in text or "+00" in text) and len(text) <= LONGEST_GRID and _many_numbers(text):
         text = re.sub(_AFTER_DIGIT, "", text)
     return text
 
@@ -76,7 +81,7 @@ def count_blanks(text: str) -> int:
 
 def is_grid(text: str) -> bool:
     """Whether the text has the shape of a grid, with nothing else in it."""
-    return len(text) >= CELLS - LONG_RUN and _dressed(tidy(text)) is not None
+    return CELLS - LONG_RUN <= len(text) <= LONGEST_GRID and _dressed(tidy(text)) is not None
 
 
 def is_attempt(text: str) -> bool:
@@ -263,3 +268,14 @@ def agree(puzzles: Grids, answers: Grids) -> Mask:
     kept = np.count_nonzero((puzzles == answers) & (puzzles > 0), axis=1)
     mask: Mask = (givens > 0) & (4 * kept >= 3 * givens)
     return mask
+
+
+def hides_puzzle(text: str, answer: str) -> bool:
+    """Whether a text has the givens of a puzzle to this answer, with whatever for blanks."""
+    answer = only_cells(answer)
+    if len(answer) != CELLS or not CELLS <= len(text) <= LONGEST_GRID:
+        return False
+    places = sliding_window_view(np.frombuffer(text.encode("ascii", "replace"), np.uint8), CELLS)
+    givens = ((places > ord("0")) & (places <= ord("9"))).sum(axis=1)
+    kept = (places == np.frombuffer(answer.encode(), np.uint8)).sum(axis=1)
+    return bool(((kept == givens) & (givens >= _FEWEST_GIVENS) & (givens < CELLS)).any())

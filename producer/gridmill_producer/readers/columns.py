@@ -17,6 +17,7 @@ from .extra import storable
 
 _PUZZLE_NAMES = re.compile(r"puzzle|quiz|question|problem|clues$|givens$|board|grid|sudoku|mission")
 _ANSWER_NAMES = re.compile(r"solution|answer|solved|target|label")
+_PROOF_ROWS = 5
 _one_cell = re.compile(r"\s*(?:\d\.0|\S)?\s*").fullmatch
 
 
@@ -100,7 +101,7 @@ class _Column:
 
     @property
     def is_sound(self) -> bool:
-        return any(map(cells.is_grid, self.attempts))
+        return any(cells.is_grid(text) or cells.has_whole_run(text) for text in self.attempts)
 
     @property
     def has_blanks(self) -> bool:
@@ -149,6 +150,10 @@ def _find_puzzles(columns: Sequence[_Column]) -> _Column:
         for column in columns:
             if names_puzzles(column.name) and not _is_about_puzzles(column):
                 return column  # Its rows are all damaged so far, but the answers are no puzzles.
+    if not candidates:
+        for column in columns:
+            if any(map(cells.hides_puzzle, column.values[:_PROOF_ROWS], grids[0].values)):
+                return column  # It cannot be read, which is better said than to solve the answers.
     sound = [column for column in grids if column.is_sound]
     candidates = (
         [column for column in candidates if column.is_sound]

@@ -97,4 +97,5 @@ def _read_head(blocks: Iterator[Block]) -> _Head:
 
 
 def _may_hold_puzzle(line: str) -> bool:
-    return bool(_has_grid(line)) or max(map(line.count, ",;\t")) >= CELLS - 1
+    has_cell_fields = max(map(line.count, ",;\t")) >= CELLS - 1 and re.search(r"\d", line)
+    return bool(has_cell_fields or _has_grid(line))

@@ -18,7 +18,6 @@ from .records import split_record
 _KINDS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV", " ": "a table", ":": "a table"}
 _WEAK = " :"
 """Free text is full of these, so they make a table only where something else says so."""
-_has_grid = re.compile(f"(?<!{cells.CELL}){cells.CELL}{{{CELLS}}}(?!{cells.CELL})").search
 _is_number = re.compile(r"\s*[-+]?[\d.,]+\s*").fullmatch
 
 
@@ -52,7 +51,7 @@ def sniff(head: Sequence[str], wanted: str | None) -> Dialect | None:
     text = "\n".join(head)
     splits = {separator: _split(head, separator) for separator in _KINDS if separator in text}
     scores = {s: sum(record.grids > 0 for record in records) for s, records in splits.items()}
-    with_grids = sum(1 for line in head if _has_grid(line) and not is_comment(line))
+    with_grids = sum(1 for line in head if cells.has_whole_run(line) and not is_comment(line))
     for separator in sorted(scores, key=lambda s: (s in _WEAK, -scores[s])):
         if scores[separator] and 2 * scores[separator] >= with_grids:
             is_even = 10 * scores[separator] >= 9 * with_grids
@@ -82,6 +81,8 @@ def _as_table(
 ) -> Dialect | None:
     width = _usual_width(records)
     if width > limits.COLUMNS:
+        if separator in _WEAK:
+            return None
         raise limits.too_wide()
     first = next(at for at, record in enumerate(records) if _is_data(record))
     header = _find_header(records[:first], records[first:], width)

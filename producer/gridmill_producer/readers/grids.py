@@ -50,6 +50,7 @@ class Gatherer:
 
     def _gather(self, final: bool) -> list[Row]:
         rows, self.pending = self.pending, []
+        final = final or all(map(_is_hollow, rows[-_LOOKAHEAD_ROWS:]))
         grids: list[Row] = []
         pieces = _rejoin(_split_at_gaps(rows))
         for piece in pieces:
@@ -98,16 +99,20 @@ def _starts_with_label(piece: Sequence[GridRow]) -> bool:
     return (is_label or is_count) and len(piece) > 1 and len(piece) % SIZE == 1
 
 
+def _is_hollow(row: GridRow) -> bool:
+    return row.cells == EMPTY * SIZE
+
+
 def _without_spacers(rows: list[GridRow], is_open: bool) -> list[GridRow]:
     """Where blanks are empty fields, a spreadsheet's empty row looks like a row of a grid."""
-    hollow = [row.cells == EMPTY * SIZE for row in rows]
-    if not any(hollow) or len(rows) == SIZE:
-        return rows
+    hollow = list(map(_is_hollow, rows))
     if all(hollow):
         return []
+    if not any(hollow) or len(rows) == SIZE:
+        return rows
     lead, end = hollow.index(False), len(rows) - hollow[::-1].index(False)
     readings: dict[tuple[int, ...], list[GridRow]] = {}
-    for first in range(min(lead, 2 * SIZE) + 1):
+    for first in range(max(lead - SIZE + 1, 0), lead + 1):
         for period in (len(rows) + 1, SIZE + 1, 4):  # No spacer, one a grid, one a band.
             spacers = set(range(first + period - 1, len(rows), period))
             kept = [at for at in range(first, len(rows)) if at not in spacers]

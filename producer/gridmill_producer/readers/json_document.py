@@ -20,13 +20,19 @@ _opening = re.compile(
     rf'{_FILLER}(?:\{{\s*["}}]|\[\s*(?:[\]{{"]|\[\s*(?:[\[{{"]|{_CELL_VALUE})|{_CELL_VALUE}))'
 ).match
 _lone_row = re.compile(rf"{_FILLER}\[[^\[\]{{}}]{{,60}}\],?\s*\n\s*\[").match
+_printed_array = re.compile(r"""\s*\[+(?:'|\d\.? +\d)""").match
+"""What Python and NumPy print, which the reader of free text takes."""
 _skip_filler = re.compile(_FILLER)
 _decode = json.JSONDecoder().raw_decode
+_MOST_PARTS = (
+    ("[{:", limits.JSON_OBJECT_PARTS, "arrays, objects and keys"),
+    (",", limits.JSON_OBJECT_VALUES, "values"),
+)
 _REMEDY = "save it as JSON Lines, or as one array of puzzles"
 
 
 def matches(text: str) -> bool:
-    return _opening(text) is not None and _lone_row(text) is None
+    return bool(_opening(text)) and not _lone_row(text) and not _printed_array(text)
 
 
 def read(texts: Iterator[str], wanted: str | None) -> Dataset:
@@ -80,6 +86,8 @@ class _Document:
                 value, end = _decode(self._text, self._at)
             except RecursionError:
                 raise limits.too_deep() from None
+            except MemoryError:
+                raise InputError(f"the JSON needs more memory than there is; {_REMEDY}") from None
             except ValueError as error:
                 self._read_on(limit, error)
             else:
@@ -97,11 +105,9 @@ class _Document:
         size = limit + 1 if held > limits.LINE_BYTES else 2 * held + 1
         if held <= limit and not self._fill(size):
             raise self._not_json(cause, len(self._text) - back) from None
-        if sum(map(self._text.count, "[{:")) > limits.JSON_OBJECT_PARTS:
-            raise InputError(
-                f"one JSON value passes the limit of {limits.JSON_OBJECT_PARTS:,} arrays, "
-                f"objects and keys; {_REMEDY}"
-            )
+        for marks, most, what in _MOST_PARTS:
+            if sum(map(self._text.count, marks)) > most:
+                raise InputError(f"one JSON value passes the limit of {most:,} {what}; {_REMEDY}")
         if held > limit or len(self._text) > limits.JSON_OBJECT_BYTES:
             raise InputError(f"one JSON value passes the limit of {limit >> 20} MB; {_REMEDY}")
 

@@ -13,7 +13,7 @@ from .json_records import Item
 from .lines import find_grids, is_comment
 
 _SAMPLE_LINES = 20
-_is_bracketed = re.compile(r"[\s\x1e]*[\[{].*[\]}]\s*").fullmatch
+_is_bracketed = re.compile(r'[\s\x1e"]*[\[{].*[\]}]"?\s*').fullmatch
 
 
 def matches(lines: Sequence[str]) -> bool:
@@ -47,8 +47,11 @@ def _items(blocks: Iterable[Block], layout: Layout) -> Iterator[Item]:
 
 
 def _parse(number: int, line: str) -> Item:
+    text = line.strip("\ufeff\x1e \t").removesuffix(",")
+    if text.startswith(('"{', '"[')) and text.endswith('"'):  # As a spreadsheet saves a line.
+        text = text[1:-1].replace('""', '"')
     try:
-        return Item(number, json.loads(line.strip("\ufeff\x1e \t").removesuffix(",")), len(line))
+        return Item(number, json.loads(text), len(line))
     except RecursionError:
         raise limits.too_deep() from None
     except ValueError as error:

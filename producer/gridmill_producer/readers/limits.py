@@ -14,6 +14,7 @@ NESTING = 100
 JSON_OBJECT_BYTES = 64 * MB
 JSON_OBJECT_PARTS = 2_000_000
 """Arrays, objects and keys in a JSON object that is read whole. Each takes 60 bytes or more."""
+JSON_OBJECT_VALUES = 8_000_000
 HEAD_LINES = 100_000
 HEAD_BYTES = 16 * MB
 """How far into a dataset its first puzzle may stand."""

@@ -43,7 +43,7 @@ _comment = re.compile(
     rf"\s*(?://|#(?!\d{{1,9}}\.?[\s,;:)].*{CELL}{{{LONG_RUN}}}|{CELL}{{{CELLS - 1}}}(?!{CELL})))"
 ).match
 _one_run = re.compile(f"(.{{,{_LONG_ID - 1}}}?)(?<!{CELL}){CELL}{{{CELLS}}}(?!{CELL})").match
-_quoted_whole = re.compile(r'\s*"([^"]*[,;\t][^"]*)"[\s,;]*').fullmatch
+_quoted_whole = re.compile(r'\s*"([^",;\t]*[,;\t][^"]*)"[\s,;]*').fullmatch
 
 
 def _byte_set(characters: str) -> Mask:
@@ -63,7 +63,9 @@ def find_grids(text: str) -> list[tuple[int, int]]:
     spans = []
     for match in _candidates(text):
         start, end = match.span()
-        if len(cells.only_cells(match[0])) == 2 * CELLS < len(match[0]):
+        if end - start > cells.LONGEST_GRID:
+            spans += [(start, end)] * _is_attempt(match[0][: cells.LONGEST_GRID])
+        elif len(cells.only_cells(match[0])) == 2 * CELLS < len(match[0]):
             places = [start + cell.start() for cell in re.finditer(CELL, match[0])]
             spans += [(start, places[CELLS - 1] + 1), (places[CELLS], end)]
         elif _is_attempt(match[0]):
@@ -104,13 +106,18 @@ def read_line(number: int, text: str, answers_beside: bool) -> Row | None:
     }
     around = {key: part.strip(_AROUND_TEXT) for key, part in around.items()}
     grid = text[slice(*puzzle)]
-    lone = answers_beside and not answer and not blanks[puzzle] and _is_solved(grid)
+    fault = None
+    if not answer and not blanks[puzzle]:
+        if any(cells.hides_puzzle(part, grid) for part in (text[: puzzle[0]], text[puzzle[1] :])):
+            fault = f"the puzzle beside this answer has unknown blanks: {cells.shown(text)}"
+        elif answers_beside and _is_solved(grid):
+            fault = f"{LONE_ANSWER}: {cells.shown(text)}"
     return Row(
         number,
         grid,
         answer and text[slice(*answer)],
         extra.from_fields({key: part for key, part in around.items() if part}),
-        f"{LONE_ANSWER}: {cells.shown(text)}" if lone else None,
+        fault,
     )
 
 

@@ -43,7 +43,7 @@ def split_record(
     """
     text = line(at)
     if '"' not in text:
-        return text.split(separator), 1, True
+        return text.split(separator, limits.COLUMNS), 1, True
     ran_out = False
 
     def following() -> Iterator[str]:
@@ -70,7 +70,7 @@ def split_record(
             return fields, reader.line_num, True
     except csv.Error:
         pass
-    return text.split(separator), 1, not ran_out
+    return text.split(separator, limits.COLUMNS), 1, not ran_out
 
 
 def split_block(

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from gridmill_solver.terms import CELLS
+
 from . import cells, limits
 from .dataset import NoPuzzles
 
@@ -101,6 +103,8 @@ def explain_text(head: Sequence[str], is_whole: bool) -> NoPuzzles:
     if not filled:
         return NoPuzzles(f"{where} is empty", "check the program that wrote it")
     for number, line in filled[:_SAMPLE_LINES]:
+        if len(line) == CELLS and len(set(line) - set("123456789")) == 1 and re.search(r"\d", line):
+            return NoPuzzles(f"at line {number}, {cells.why_not(line)}", "write blanks as . or 0")
         for text in (line, *re.split(r"[\s,;:|]", line[:2000])):
             if cells.is_attempt(text) and (text is not line or not re.search(r"\d{27}\W", line)):
                 return NoPuzzles(f"at line {number}, {cells.why_not(text)}", "mend the file")

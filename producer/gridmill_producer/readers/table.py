@@ -21,6 +21,7 @@ from .rows import from_texts
 
 _SURPLUS = "more fields"
 """The key in `extra` of whatever a row has beyond the table's last column."""
+_BLOCK_FIELDS = 1 << 21
 _is_total = re.compile(r"(?:grand |sub)?totals?\b|sum\b", re.IGNORECASE).match
 _is_word = re.compile(r"[^\W\d_]{2}").search
 
@@ -31,7 +32,9 @@ def read(dialect: Dialect, blocks: Iterable[Block]) -> Dataset:
 
 def _batches(dialect: Dialect, blocks: Iterable[Block]) -> Iterator[Batch]:
     waiting: Block | None = None
-    for following in chain(blocks, [None]):
+    most = _BLOCK_FIELDS // dialect.width  # Short lines must not make a wide table huge.
+    pieces = (block[at : at + most] for block in blocks for at in range(0, len(block), most))
+    for following in chain(pieces, [None]):
         block = waiting.followed_by(following) if waiting and following else following or waiting
         if block and block.numbers[0] < dialect.first_line:
             block = block[block.numbers >= dialect.first_line]

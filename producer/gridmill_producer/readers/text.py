@@ -18,6 +18,8 @@ from .grid_rows import EMPTY, LONGEST_ROW, SIZE, RowStyle, is_damaged_row, is_fi
 from .grids import TITLE, Gatherer, GridRow
 from .rows import Row, from_rows
 
+_LONGEST_DAMAGE = 1000
+"""A longer line without a run of cells is no damaged puzzle."""
 _section = re.compile(r"\s*\[([A-Za-z ]+)\]\s*").fullmatch
 _has_words = re.compile(r"[^\W_]").search
 _is_empty = re.compile(r'[\s,;"]*').fullmatch
@@ -27,7 +29,8 @@ _cut_short = re.compile(r"\s*(?=.*[.0])(?!\.{20,}\s*$)[\d.]{3,}\s*").fullmatch
 
 def read(head: Sequence[str], blocks: Iterable[Block], in_lines: bool) -> Dataset:
     """`in_lines` says that the head has more puzzles on a line than grids."""
-    head = [cells.tidy(line) for line in head if not lines.is_comment(line)]
+    head = [cells.tidy(line) for line in head if len(line) <= cells.LONGEST_GRID]
+    head = [line for line in head if not lines.is_comment(line)]
     style = RowStyle.of(head)
     found = [row for line in head if (row := lines.read_line(0, line, False))] if in_lines else []
     puzzles = [row.puzzle for row in found] if in_lines else filter(None, map(style.cells, head))
@@ -85,6 +88,8 @@ class _Reader:
             self._pass_over()
         elif row := lines.read_line(number, text, self._answers_beside):
             self._add(row)
+        elif len(text) > _LONGEST_DAMAGE:
+            self._pass_over()
         elif self._in_lines and not self._gatherer.pending and self._is_broken_line(text):
             self._add(Row(number, text))
         elif is_damaged_row(text) and (self._has_begun or not self._in_lines):
