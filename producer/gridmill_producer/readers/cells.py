@@ -53,6 +53,7 @@ _VALUES = bytes(
     0 if chr(byte) in BLANKS else byte - ord("0") if chr(byte) in "123456789" else _NOT_A_CELL
     for byte in range(256)
 )
+_OTHER_BYTES = bytes(byte for byte in range(256) if _VALUES[byte] == _NOT_A_CELL)
 # What word processors, web pages, East Asian keyboards and `cat` put into plain text.
 _PLAIN = {0xA0: " ", 0x3000: " ", 0x2026: "...", 0x200B: "", 0xFEFF: ""} | {
     0xFEE0 + ord(character): character for character in "0123456789.Xx_-*,;"
@@ -72,7 +73,7 @@ def tidy(text: str) -> str:
 
 
 def only_cells(text: str) -> str:
-    return _not_cells.sub("", text)
+    return text.encode("ascii", "ignore").translate(None, _OTHER_BYTES).decode()
 
 
 def count_blanks(text: str) -> int:

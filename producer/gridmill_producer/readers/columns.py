@@ -50,15 +50,13 @@ def group_cells(names: Sequence[str], sample: Sequence[Sequence[str]]) -> list[r
     """The columns in groups: 81 that hold a cell each make one, and any other is on its own."""
 
     def holds_cells(at: int) -> bool:
-        return 10 * sum(not _one_cell(value) for value in sample[at]) <= len(sample[at]) + 7
-
-    def holds_cells_surely(at: int) -> bool:
-        return holds_cells(at) and any(map(_one_cell, sample[at]))
+        others = sum(not _one_cell(value) for value in sample[at])
+        return others <= round(len(sample[at]) / 10 + 0.3)  # A few may be damaged.
 
     if len(names) < CELLS:
         return [range(at, at + 1) for at in range(len(names))]
     groups = []
-    for is_cells, members in groupby(range(len(names)), holds_cells_surely):
+    for is_cells, members in groupby(range(len(names)), holds_cells):
         run = list(members)
         runs = [run]
         if is_cells and len(run) % CELLS:  # A small id or a rating next to them: ask the names.

@@ -27,9 +27,8 @@ def parse_puzzle(text: str) -> Grids:
     try:
         batches = read_text(Source(io.BytesIO(text.encode())), None).batches
     except NoPuzzles as error:
-        if "\n" in text.strip() or diagnose([text]):
-            raise InputError(f"this is no 9×9 puzzle: {error.cause}; {_REMEDY}") from None
-        raise InputError(f"this is no 9×9 puzzle: {cells.why_not(text)}; {_REMEDY}") from None
+        cause = error.cause if "\n" in text.strip() or diagnose([text]) else cells.why_not(text)
+        raise InputError(f"{cause}; {_REMEDY}") from None
     rows = Batch.concat(list(batches))
     if len(rows) > 1:
         raise InputError(f"the text holds {len(rows):,} puzzles; give one, or use `gridmill run`")
