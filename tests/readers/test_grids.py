@@ -133,3 +133,10 @@ def test_a_spreadsheets_empty_rows_above_and_below_are_no_grids(count):
     empty = [",,,,,,,,"] * count
     content = [*empty, *(fields(row) for puzzle in PUZZLES for row in nine(puzzle)), *empty]
     assert puzzles_in(text(*content)) == PUZZLES
+
+
+def test_a_row_with_a_word_for_a_cell_is_no_title():
+    first, *others = map(",".join, nine(P1))
+    rows = read(text("N/A" + first[1:], "", *others, "", *map(",".join, nine(P2))))
+    assert [(row.line, row.puzzle) for row in rows] == [(1, None), (12, P2)]
+    assert "N/A" in rows[0].fault

@@ -146,9 +146,10 @@ def test_missing_and_damaged_answers_leave_their_puzzles_whole():
     assert (rows[-1].answer, rows[-1].extra) == (A1, {"id": "0", "more fields": "more,fields"})
 
 
-def test_answers_that_a_spreadsheet_rounded_are_wrong_answers():
-    rows = read(text(*(f"{puzzle},8.6E+80" for puzzle in PUZZLES)))
-    assert [(row.puzzle, row.odd_answer) for row in rows] == [(p, "8.6E+80") for p in PUZZLES]
+@pytest.mark.parametrize("number", ["8.6E+80", f"{A1}.0"])
+def test_answers_that_became_numbers_are_wrong_answers(number):
+    rows = read(text(*(f"{puzzle},{number}" for puzzle in PUZZLES)))
+    assert [(row.puzzle, row.odd_answer) for row in rows] == [(p, number) for p in PUZZLES]
 
 
 @pytest.mark.parametrize("header", [["quizzes,solutions"], []])

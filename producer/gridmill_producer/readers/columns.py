@@ -17,6 +17,8 @@ from .extra import storable
 
 _PUZZLE_NAMES = re.compile(r"puzzle|quiz|question|problem|clues$|givens$|board|grid|sudoku|mission")
 _ANSWER_NAMES = re.compile(r"solution|answer|solved|target|label")
+_is_number = re.compile(r"\s*[1-9][\d.,]*(?:[Ee]\+?\d+)?\s*").fullmatch
+"""What a spreadsheet makes of an answer."""
 _PROOF_ROWS = 5
 _one_cell = re.compile(r"\s*(?:\d\.0|\S)?\s*").fullmatch
 
@@ -187,7 +189,11 @@ def _find_answers(others: Sequence[_Column], puzzle: _Column) -> _Column | None:
         *(column for column in exact if column.holds_grids or column.is_empty),
         *full,
         *(column for column in named if column.holds_grids),
-        *(c for c in others if c.holds_grids and all(map(cells.ROUNDED.fullmatch, c.attempts))),
+        *(
+            c
+            for c in others
+            if c.holds_grids and not c.is_sound and all(map(_is_number, c.attempts))
+        ),
     ]
     return choices[0] if choices else None
 

@@ -99,6 +99,10 @@ class RowStyle:
 
 def is_damaged_row(text: str) -> bool:
     """Whether a line that is no sound row is meant as one."""
+    fields = [field.strip() for field in text.split(max(",;\t", key=text.count))]
+    is_one_field_off = len(fields) == SIZE and sum(len(field) > 1 for field in fields) == 1
+    if is_one_field_off and any(len(field) == 1 and field.isdigit() for field in fields):
+        return True
     if not re.search(r"\d", text) or _word(text) or is_figure(text):
         return False
     cells, marks = only_cells(text), _between.sub("", text)

@@ -11,20 +11,23 @@ import pyarrow.parquet as pq
 
 from gridmill_models.batch import Batch
 from gridmill_models.layout import Layout
+from gridmill_solver.terms import CELLS
 
 from . import cells, columns, extra, limits, refusals
 from .dataset import SAMPLE_ROWS, Dataset, NoPuzzles
 from .rows import from_texts
 from .source import reading
 
-_BATCH_ROWS = 8192
+_BATCH_ROWS = 6000
 _BATCH_BYTES = 4 * limits.MB
 _WHAT = "the Parquet file"
 
 
 def read(file: IO[bytes], wanted: str | None) -> Dataset:
     with reading(_WHAT, ValueError):
-        parquet = pq.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
+        parquet = pq.ParquetFile(
+            file, buffer_size=1 << 16, pre_buffer=False, page_checksum_verification=True
+        )
         header = parquet.schema_arrow.names
         if len(header) > limits.COLUMNS:
             raise limits.too_wide()
@@ -54,13 +57,14 @@ def _read_sample(parquet: pq.ParquetFile, width: int) -> tuple[list[list[str]], 
     values: list[list[str]] = [[] for _ in range(width)]
     rows = size = with_grids = 0
     for part in parquet.iter_batches(SAMPLE_ROWS // 4, use_threads=False):
-        texts = [_cell_text(column).fill_null("") for column in part.columns]
+        texts = [_plain_text(_cell_text(column)).fill_null("") for column in part.columns]
         rows, size = rows + len(part), size + sum(column.nbytes for column in texts)
-        if rows <= SAMPLE_ROWS or any(cells.to_grids(column)[1].any() for column in texts):
+        has_grids = width >= CELLS or any(cells.to_grids(column)[1].any() for column in texts)
+        if rows <= SAMPLE_ROWS or has_grids:
             for column, more in zip(values, texts, strict=True):
                 column += more.to_pylist()
-        with_grids += width >= 81 or any(cells.to_grids(column)[1].any() for column in texts)
-        if with_grids == 4 or rows >= limits.HEAD_LINES or size > limits.HEAD_BYTES:
+        with_grids += len(part) * has_grids
+        if with_grids >= SAMPLE_ROWS or rows >= limits.HEAD_LINES or size > limits.HEAD_BYTES:
             break
     return values, size // max(rows, 1) + 1
 
@@ -94,6 +98,8 @@ def _is_list(kind: pa.DataType) -> bool:
 
 def _cell_text(column: pa.Array) -> pa.Array:
     """A column as text in which a list of cells, or of rows, reads as a grid."""
+    if pa.types.is_string(column.type):
+        return column  # A sound grid is ASCII, so checking the text first would be a wasted pass.
     column = column.storage if isinstance(column, pa.ExtensionArray) else column
     if not _is_list(column.type):
         return _plain_text(column)
