@@ -26,6 +26,7 @@ log = logging.getLogger("gridmill")
 OnProgress = Callable[[JobStatus], None]
 POLL_SECONDS = 0.1
 _DEFAULTS = JobOptions()
+_HOW_IT_STANDS = {"done": "is already done", "failed": "has failed"}
 
 
 class Mill(Reader):
@@ -185,8 +186,8 @@ class Mill(Reader):
                     job_id, is_new = loader.load(found, options)
                     ids[job_id] = None
                     if not is_new:
-                        done = self.status(job_id).state == "done"
-                        how = "is already done" if done else "goes on"
+                        state = self.status(job_id).state
+                        how = _HOW_IT_STANDS.get(state, "goes on")
                         log.warning("%s is job %d, which %s (--again makes a new job).",
                                     found.name, job_id, how)  # fmt: skip
         return list(ids)

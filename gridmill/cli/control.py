@@ -53,7 +53,7 @@ def delete(job: str, yes: bool, as_json: bool) -> int:
     """Remove a job and its results."""
     mill = open_mill()
     found = mill.status(job)
-    what = f"job {found.id} ({found.name}) and its {counted(found.done, 'result')}"
+    what = f"job {found.id} ({found.name}) with its {counted(found.total, 'puzzle')}"
     if not yes:
         print(plain(f"Delete {what}? [y/N] "), end="", file=sys.stderr, flush=True)
         if not (answer := sys.stdin.readline()):

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -61,6 +62,9 @@ def main() -> NoReturn:
     # NumPy's BLAS is never used, and its idle threads spin at start. Imports make no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the shell. A database must not get its number.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     logger = logging.getLogger("gridmill")
     logger.addHandler(LogHandler())
     logger.setLevel(logging.INFO)
@@ -81,7 +85,8 @@ def _run() -> int:
     try:
         with gridmill.make_context("gridmill", sys.argv[1:]) as context:
             status = gridmill.invoke(context) or 0
-        sys.stdout.flush()
+        with suppress(BrokenPipeError):
+            sys.stdout.flush()
         return int(status)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code
@@ -93,7 +98,7 @@ def _run() -> int:
         return error.exit_status
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
+    except BrokenPipeError:  # Rows were streaming, and `head` has what it wanted.
         return 0
     except OSError as error:
         say(f"gridmill: {error.filename or 'The system says'}: {error.strerror or error}.")

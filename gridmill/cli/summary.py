@@ -29,6 +29,8 @@ def why_still(reader: "Reader", job: "JobStatus") -> str | None:
         return None
     if not job.ended:
         return _why_waiting(reader, job)
+    if job.deleting:
+        return f"Job {job.id} is partly deleted; `{to_type(f'delete {job.id}')}` finishes that."
     if job.state == "cancelled":
         return f"Job {job.id} is cancelled; `{to_type(f'resume {job.id}')}` goes on with it."
     if not job.loaded:

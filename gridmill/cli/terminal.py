@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 
 INTERRUPTED = 130
@@ -18,15 +19,19 @@ def plain(text: object) -> str:
 
 
 def say(message: str) -> None:
-    print(plain(message), file=sys.stderr, flush=True)
+    """A log that is closed or full must not stop the work."""
+    with suppress(OSError):
+        print(plain(message), file=sys.stderr, flush=True)
 
 
 def show(line: str = "") -> None:
-    print(plain(line), flush=True)
+    """If nobody reads on, the command still does its work and ends with its own status."""
+    with suppress(BrokenPipeError):
+        print(plain(line), flush=True)
 
 
 def show_json(value: object) -> None:
-    print(json.dumps(value, default=datetime.isoformat), flush=True)
+    show(json.dumps(value, default=datetime.isoformat))
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -37,7 +42,7 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         fields = zip(row, widths, numeric, strict=True)
-        print("  ".join(v.rjust(w) if right else v.ljust(w) for v, w, right in fields).rstrip())
+        show("  ".join(v.rjust(w) if right else v.ljust(w) for v, w, right in fields).rstrip())
 
 
 def duration(seconds: float) -> str:

@@ -37,7 +37,7 @@ def worker(concurrency: int | None, burst: bool, events: bool) -> int:
 
     def stop(number: int, _: object) -> None:
         received.append(number)
-        signal.signal(number, signal.SIG_DFL)  # A second signal ends it at once, which is safe too.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C now ends it at once, which is safe.
         threading.Thread(target=stopping.set).start()  # This thread may hold the event's lock.
 
     def on_ready(database: str, broker: str) -> None:

@@ -1,5 +1,7 @@
 """Turn the database setting into a URL, and into words that hold no password."""
 
+import os
+import re
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
@@ -12,11 +14,12 @@ _UNREADABLE = (
     "The database must be a file's path or a URL like postgresql://user:password@host/name, "
     "with any @, / or : in the password percent-encoded."
 )
+_MISTYPED_URL = re.compile("password=|^postgres(ql)?:|^[^/]*:.*@")
 
 
 def database_url(setting: str) -> URL:
     if "://" not in setting:
-        if "password=" in setting or setting.startswith(("postgres:", "postgresql:")):
+        if _MISTYPED_URL.search(setting):
             raise InputError(_UNREADABLE)
         return _file_url(setting)
     try:
@@ -26,7 +29,9 @@ def database_url(setting: str) -> URL:
     backend = url.get_backend_name()
     if backend == "sqlite":
         return _file_url(url.database or ":memory:")
-    if backend not in ("postgres", "postgresql") or "@" in f"{url.host}{url.database}":
+    if backend not in ("postgres", "postgresql") or re.search(
+        "@|password=", f"{url.host}{url.database}"
+    ):
         raise InputError(_UNREADABLE)
     return url.set(drivername="postgresql+psycopg")
 
@@ -34,13 +39,13 @@ def database_url(setting: str) -> URL:
 def _file_url(path: str) -> URL:
     if path == ":memory:":
         raise InputError("Workers cannot share an in-memory database; give a file's path.")
-    return URL.create("sqlite", database=str(Path(path).expanduser().resolve()))
+    return URL.create("sqlite", database=str(Path(os.path.expanduser(path)).resolve()))  # noqa: PTH111
 
 
 def shown(url: URL) -> str:
     if url.get_backend_name() == "sqlite":
         return str(url.database)
-    where = {key: url.query[key] for key in ("host", "port") if key in url.query}
+    query = {key: value for key, value in url.query.items() if "password" not in key.lower()}
     return str(
-        URL.create("postgresql", url.username, None, url.host, url.port, url.database, where)
+        URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
     )

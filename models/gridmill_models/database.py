@@ -15,6 +15,7 @@ from gridmill_models import engines, schema
 from gridmill_models.address import database_url, shown
 from gridmill_models.errors import Outage, Unreachable, Unusable
 from gridmill_models.settings import database_setting
+from gridmill_models.sqlite_file import SqliteFile
 from gridmill_models.tables import Ledger
 from gridmill_models.write_lock import WriteLock
 
@@ -44,10 +45,11 @@ class Database:
         self.path = Path(self.name) if self.url.get_backend_name() == "sqlite" else None
         """The SQLite file; None on Postgres."""
         self._lock = self.path and WriteLock(self.path)
-        if self.path:
-            if not create and not self.path.exists():
+        self._file = self.path and SqliteFile(self.path)
+        if self._file:
+            if not create and not self._file.exists:
                 raise self._missing()
-            self.engine = engines.sqlite_engine(self.url)
+            self.engine = engines.sqlite_engine(self.url, immutable=self._file.immutable)
         else:
             self.engine = engines.postgres_engine(self.url, client)
         try:
@@ -102,9 +104,13 @@ class Database:
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turn the driver's errors into Gridmill's, where they are expected ones."""
+        require_same_file = self._file.require_same if self._file else lambda: None
+        require_same_file()
         try:
             yield
+            require_same_file()
         except Exception as error:
+            require_same_file()
             if expected := engines.explain(error, self.url):
                 raise expected from None
             raise
@@ -128,6 +134,8 @@ class Database:
             found = self.ask(schema.revision, self.name)
         except Outage as outage:
             raise outage if self.path else Unreachable(str(outage)) from None
+        if create and not self.path:
+            self.ask(schema.require_writable_postgres, self.name)
         if found == schema.HEAD:
             return
         if found is None and not create:

@@ -39,10 +39,18 @@ _SQLITE_UNUSABLE = (
 # Lost connection, read-only standby, idle for too long, deadlock, no resources, lock, shutdown.
 _POSTGRES_OUTAGES = ("08", "25006", "25P03", "40", "53", "55P03", "57")
 _POSTGRES_DISK_FULL = "53100"
-_POSTGRES_NO_PRIVILEGE = "42501"
+_POSTGRES_REMEDIES = {
+    "42501": "use a role with that right",
+    "3F000": "create the schema that its search_path names",
+    "42P01": "Gridmill's tables are gone, so start again",
+    None: "check the options in its URL",
+}
 
 
-def sqlite_engine(url: URL) -> Engine:
+def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
+    if immutable:
+        options = {"uri": "true", "mode": "ro", "immutable": "1"}
+        url = url.set(database=Path(str(url.database)).as_uri(), query=options)
     engine = create_engine(
         url,
         connect_args={"isolation_level": None, "timeout": 5},
@@ -96,8 +104,9 @@ def explain(error: BaseException, url: URL) -> GridmillError | None:
         return None
     if cause.sqlstate == _POSTGRES_DISK_FULL:
         return DiskFull(name)
-    if cause.sqlstate == _POSTGRES_NO_PRIVILEGE:
-        return Unusable(f"Postgres at {name} refused ({said}); use a role with that right.")
+    bad_option = said.startswith("invalid connection option")
+    if (cause.sqlstate or bad_option) and (remedy := _POSTGRES_REMEDIES.get(cause.sqlstate)):
+        return Unusable(f"Postgres at {name} refused ({said}); {remedy}.")
     unreachable = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
     if cause.sqlstate.startswith(_POSTGRES_OUTAGES) if cause.sqlstate else unreachable:
         return Outage(f"Postgres at {name} is not available ({said}); check it and its URL.")

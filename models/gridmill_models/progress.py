@@ -44,6 +44,7 @@ class JobStatus:
     loaded: bool
     reloadable: bool
     """Its input is a file, so a load that was cut off can go on."""
+    deleting: bool
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
@@ -90,13 +91,14 @@ class WorkerStatus:
 
 
 def find_job(connection: Connection, job: int | str = "last") -> JobStatus:
-    """By id, by name (the newest job with it), or `last`."""
+    """By id, by name (the newest job with it), or `last` (the one enqueued most recently)."""
     newest = select(func.max(Submission.id))
     job_id = None
     if re.fullmatch("[0-9]{1,10}", str(job)) and int(job) <= _LARGEST_ID:
         job_id = connection.scalar(newest.where(Submission.id == int(job)))
     if job == "last":
-        job_id = connection.scalar(newest)
+        latest_first = Submission.turn.desc(), Submission.id.desc()
+        job_id = connection.scalar(select(Submission.id).order_by(*latest_first).limit(1))
     elif job_id is None and isinstance(job, str):
         job_id = connection.scalar(newest.where(Submission.name == storable(job)))
     if row := connection.execute(select(Job.__table__).where(Job.id == job_id)).first():

@@ -18,8 +18,7 @@ VERSION = Table("gridmill_version", MetaData(), Column("version_num", String(32)
 
 _NAMES = {
     "sqlite": "SELECT lower(name) FROM sqlite_master",
-    "postgresql": "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
-    " WHERE nspname = current_schema()",
+    "postgresql": "SELECT relname FROM pg_class WHERE pg_table_is_visible(oid)",
 }
 _MIGRATION_LOCK = int.from_bytes(b"gridmill")
 
@@ -38,6 +37,18 @@ def revision(connection: Connection, database: str) -> str | None:
     if found not in REVISIONS:
         raise _too_new(database, found)
     return found
+
+
+def require_writable_postgres(connection: Connection, database: str) -> None:
+    settings = "SELECT current_setting('server_encoding'), current_setting('transaction_read_only')"
+    encoding, read_only = connection.exec_driver_sql(settings).one()
+    if read_only == "on":
+        raise Unusable(f"Postgres at {database} is read-only; name one that can be written.")
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise Unusable(
+            f"Postgres at {database} has the encoding {encoding}, which cannot hold all text; "
+            "use a database made with ENCODING 'UTF8'."
+        )
 
 
 def require_current(connection: Connection, database: str) -> None:

@@ -89,6 +89,8 @@ class Submission(Base):
     analyses: Mapped[str] = mapped_column(server_default="")
     """Their names, with commas between."""
     count_limit: Mapped[int | None]
+    turn: Mapped[int] = mapped_column(server_default="0")
+    """Rises each time a job is made or its file is given again. The highest is `last`."""
 
 
 class Chunk(Base):
@@ -240,7 +242,8 @@ JOBS_VIEW = CreateView(
         Submission.priority,
         Submission.layout,
         Submission.loaded,
-        (Submission.source_hash.is_not(None) & ~Submission.deleting).label("reloadable"),
+        Submission.source_hash.is_not(None).label("reloadable"),
+        Submission.deleting,
         Submission.created_at,
         func.min(Chunk.started_at).label("started_at"),
         case((and_(Submission.loaded, _unfinished == 0), func.max(Chunk.finished_at))).label(

@@ -41,7 +41,10 @@ class WriteLock:
             self._turn.release()
 
     def _acquire(self) -> int:
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        try:
+            descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        except PermissionError:  # Another user made it. It can still be locked, if not signed.
+            descriptor = os.open(self._path, os.O_RDONLY | os.O_CREAT, 0o666)
         try:
             if try_lock(descriptor):
                 return descriptor

@@ -1,6 +1,7 @@
 """What can be enqueued (a file, a stream, Python objects), opened as datasets with an identity."""
 
 import hashlib
+import io
 import os
 import stat
 import sys
@@ -50,6 +51,8 @@ def open_inputs(source: Source, column: str | None) -> Iterator[Input]:
         return _file_inputs(path, column)
     if _is_stdin(source):
         return _inputs(sys.stdin.buffer, "standard input", "stdin", column)
+    if isinstance(source, io.TextIOBase):
+        raise InputError('A file must be open in binary mode; open it with "rb", or pass its path.')
     if hasattr(source, "read"):
         return _inputs(cast(BinaryIO, source), "a stream", "stream", column)
     return iter([Input("puzzles", "Python objects", read_objects(cast(Iterable[object], source)))])

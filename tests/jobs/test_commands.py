@@ -151,6 +151,8 @@ def test_no_spelling_of_a_password_is_shown(password):
         (lambda s: shown(database_url(s)), "postgresql://me:{}@host/db"),
         (lambda s: shown(database_url(s)), "postgresql://host/db?password={}"),
         (lambda s: shown(database_url(s)), "host=x password={}"),
+        (lambda s: shown(database_url(s)), "me:{}@host:5432/db"),
+        (lambda s: shown(database_url(s)), "postgresql://host/db&password={}"),
         (lambda s: by_url(s).name, "redis://:{}@host/0"),
         (lambda s: by_url(s).name, "redis://host/0?password={}"),
     ):

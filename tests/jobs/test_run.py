@@ -87,6 +87,7 @@ def test_the_content_and_the_options_that_affect_results_identify_a_job(sqlite_s
     assert site.enqueue(mixed, again=True) == site.enqueue(mixed) == 4
     assert [site.enqueue([PUZZLE]) for _ in range(2)] == [5, 6]
     assert [site.mill.status(job).id for job in ("x", "mixed.csv", "last", "2")] == [1, 4, 6, 2]
+    assert site.enqueue(mixed) == site.mill.status("last").id == 4
     for unknown in ("7", "9" * 30, "'; --", "\0"):
         with pytest.raises(InputError, match="There is no job"):
             site.mill.status(unknown)

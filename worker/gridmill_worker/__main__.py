@@ -66,7 +66,6 @@ def _obey(parent: _Parent) -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     parent = _Parent()
     logging.getLogger("gridmill").addHandler(parent)
     status = 0

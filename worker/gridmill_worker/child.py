@@ -52,12 +52,17 @@ class Child:
     """It loads the solver at once, and so can be started before its order is known."""
 
     def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "gridmill_worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
-        )
+        # Ctrl-C is for the parent to act on. The child inherits this block, and keeps it.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "gridmill_worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            )
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         self.pid = self._process.pid
         self.was_ready = False
         self._error: GridmillError | None = None
@@ -86,7 +91,7 @@ class Child:
         if self._error:
             raise self._error
         status = self._process.wait()
-        if status in (0, -signal.SIGINT, -signal.SIGTERM):
+        if status in (0, -signal.SIGTERM):
             return None
         return f"died of signal {-status}" if status < 0 else f"ended with status {status}"
 

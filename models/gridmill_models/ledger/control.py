@@ -33,6 +33,8 @@ def resume(connection: Connection, job_id: int) -> None:
 def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
     """Queue the chunks that failed or hold a puzzle that gave up, and return their number."""
     job = _lock(connection, job_id)
+    if job.cancelled:
+        raise InputError(f"Job {job_id} is cancelled; `gridmill resume {job_id}` comes first.")
     if max_guesses is not None:
         if max_guesses < job.max_guesses:
             raise InputError(
@@ -41,7 +43,6 @@ def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
             )
         _change(connection, job_id, max_guesses=max_guesses)
         _start_over(connection, job_id)
-    resume(connection, job_id)
     gave_up = (Chunk.state == "done") & (Chunk.n_gave_up > 0)
     redo = update(Chunk).where(Chunk.job_id == job_id, or_(Chunk.state == "failed", gave_up))
     # A chunk that has killed a worker must still run alone.

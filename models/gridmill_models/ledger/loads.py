@@ -37,19 +37,19 @@ def find_or_create(
     """
     # The ledger's one row is the lock that keeps two loaders of a file from both making a job.
     connection.execute(select(Ledger.id).with_for_update())
+    turn = {"turn": (connection.scalar(select(func.max(Submission.turn))) or 0) + 1}
     if job["fingerprint"]:
         same = Submission.fingerprint == job["fingerprint"]
         if again:
             connection.execute(update(Submission).where(same).values(fingerprint=None))
         elif job_id := connection.scalar(select(Submission.id).where(same)):
             control.resume(connection, job_id)
-            if changes:
-                connection.execute(update(Submission).where(same).values(changes))
+            connection.execute(update(Submission).where(same).values(changes | turn))
             if "priority" in changes:
                 queued = update(Chunk).filter_by(job_id=job_id, state="queued")
                 connection.execute(queued.values(published=False))
             return job_id, False
-    new = connection.execute(insert(Submission).values(job).returning(Submission.id))
+    new = connection.execute(insert(Submission).values(job | turn).returning(Submission.id))
     return new.scalar_one(), True
 
 
