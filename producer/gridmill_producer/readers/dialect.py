@@ -67,9 +67,8 @@ def _split(head: Sequence[str], separator: str) -> list[_Record]:
         grids = sum(map(cells.is_grid, fields)) if len(fields) > 1 else 0
         if len(fields) >= CELLS and not grids:
             one_cell = sum(len(cells.tidy(f).strip().removesuffix(".0")) <= 1 for f in fields)
-            grids = (
-                one_cell // CELLS if any(f.strip().isdigit() or ".0" in f for f in fields) else 0
-            )
+            has_digits = any(f.strip().isdigit() or ".0" in f for f in fields)
+            grids = one_cell // CELLS if has_digits else 0
         if any(field.strip() for field in fields):
             records.append(_Record(at, span, fields, grids))
         at += span
@@ -107,9 +106,8 @@ def _as_table(
         has_rivals = sum(cells.count_blanks(sample[at][0]) > 9 for at in sound) > 1
         has_more_than_cells = len(sound) < len(groups) < width
         is_regular = 10 * len(body) >= 8 * sum(record.grids > 0 for record in records)
-        if not (
-            is_regular and ((named and len(titles) == width) or has_rivals or has_more_than_cells)
-        ):
+        has_sign = (named and len(titles) == width) or has_rivals or has_more_than_cells
+        if not (is_regular and has_sign):
             return None
 
     roles = columns.choose(names, sample, wanted)

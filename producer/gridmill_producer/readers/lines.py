@@ -15,7 +15,7 @@ from gridmill_solver.terms import CELLS
 from . import cells, extra
 from .blocks import Block
 from .cells import CELL, GAP, LONG_RUN
-from .dataset import FEW_ROWS, Indices, Mask, select
+from .dataset import FEW_ROWS, Indices, Mask, flags, select
 from .rows import LONE_ANSWER, Row
 
 _Spans = dict[str, tuple[Indices, Indices]]
@@ -219,8 +219,9 @@ def _commented(block: Block) -> Mask:
     doubtful = _MAY_OPEN_COMMENT[block.data[block.starts]]
     if doubtful.any():
         some = block[doubtful]
-        opens = pc.match_substring_regex(some.cut(some.starts, some.ends), r"^[\s\pZ\pC]*(#|//)")
-        doubtful[doubtful] = opens.to_numpy(zero_copy_only=False)
+        texts = some.cut(some.starts, some.ends)
+        opens = flags(pc.match_substring_regex(texts, r"^[\s\pZ\pC]*(#|//)"))
+        doubtful[doubtful] = opens & ~flags(pc.match_substring_regex(texts, r"^#\d{1,9}[ \t,;:]"))
     return doubtful
 
 
@@ -228,7 +229,7 @@ def _may_hide_puzzle(block: Block) -> Mask:
     if not len(block):
         return np.zeros(0, bool)
     rounded = pc.match_substring_regex(block.cut(block.starts, block.ends), r"\d[Ee]\+\d\d")
-    mask: Mask = (block.ends - block.starts > 2 * CELLS - 12) | rounded.to_numpy(False)
+    mask: Mask = (block.ends - block.starts > 2 * CELLS - 12) | flags(rounded)
     return mask
 
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill_models.batch import Batch
+from gridmill_solver.terms import CELLS
 
 from . import cells, extra
 from .blocks import Block
@@ -85,7 +86,7 @@ def _column(dialect: Dialect, records: Records, group: range) -> pa.Array:
 
 def _with_blanks(texts: pa.Array, separator: str) -> pa.Array:
     """Cells that stand in a field each, with a blank in every empty one."""
-    if (np.diff(cells.buffers(texts)[0]) == 161).all():
+    if (np.diff(cells.buffers(texts)[0]) == 2 * CELLS - 1).all():
         return texts
     if separator != " ":
         texts = pc.replace_substring(texts, " ", "")
