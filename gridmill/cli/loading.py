@@ -91,6 +91,8 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
             continue
         show(str(job.id))
         say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
+        if job.layout.left_out:
+            say(f"Left out of the archive: {summary.left_out(job.layout)}.")
         say(summary.why_still(mill, job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
 
 

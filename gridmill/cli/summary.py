@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from gridmill_models.layout import Layout
     from gridmill_models.progress import JobStatus
 
+_MEMBERS_NAMED = 5
+
 
 def report(reader: "Reader", job: "JobStatus", *, as_json: bool) -> None:
     advice = why_still(reader, job)
@@ -72,7 +74,15 @@ def _show_summary(reader: "Reader", job: "JobStatus") -> None:
     if job.analyses:
         show(f"  analyses       {', '.join(job.analyses)} (`{to_type(f'stats {job.id}')}`)")
     show(f"  read as        {_how_read(job.layout)}")
+    if job.layout.left_out:
+        show(f"  left out       {left_out(job.layout)}")
     show(f"  results        {reader.database.name} (`{to_type(f'results {job.id}')}`)")
+
+
+def left_out(layout: "Layout") -> str:
+    """The members of an archive that hold no puzzle, and what they are instead."""
+    named, more = layout.left_out[:_MEMBERS_NAMED], len(layout.left_out) - _MEMBERS_NAMED
+    return ", ".join(named) + (f" and {more:,} more (see --json)" if more > 0 else "")
 
 
 def _how_read(layout: "Layout") -> str:

@@ -5,6 +5,7 @@ import io
 import os
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -77,8 +78,12 @@ def _inputs(file: Path | BinaryIO, source: str, name: str, column: str | None) -
         with _naming(source):
             yield from batches
 
+    members: Counter[str | None] = Counter()
     with _naming(source):
         for dataset in read_datasets(file, column=column):
+            members[dataset.member] += 1
+            if (nth := members[dataset.member]) > 1:  # Or it would pass for the first one's job.
+                dataset.member = f"{dataset.member} ({nth})"
             full_name = f"{name}/{dataset.member}" if dataset.member else name
             yield Input(full_name, source, replace(dataset, batches=named(dataset.batches)))
 

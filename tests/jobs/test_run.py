@@ -125,10 +125,14 @@ def test_each_member_of_a_zip_is_a_job_and_a_cut_off_archive_is_never_done(sqlit
     site, path = sqlite_site, sqlite_site.folder / "set.zip"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("train.txt", f"{PUZZLE}\n" * 3)
+        archive.writestr("notes.txt", "About this set")
         archive.writestr("test.txt", f"{MULTIPLE}\n")
+        with pytest.warns(UserWarning, match="Duplicate name"):
+            archive.writestr("test.txt", f"{MULTIPLE}\n" * 2)
     assert "-o takes one job" in site.cli("run", path, "-o", "out.csv", status=2).stderr
     jobs = {(job.name, job.total) for job in site.mill.enqueue(path)}
-    assert jobs == {("set.zip/train.txt", 3), ("set.zip/test.txt", 1)}
+    assert jobs == {("set.zip/train.txt", 3), ("set.zip/test.txt", 1), ("set.zip/test.txt (2)", 2)}
+    assert "'notes.txt' (" in site.cli("status", 1).stdout
     packed = gzip.compress(f"{PUZZLE}\n".encode() * 300_000)
     (path := site.folder / "cut.gz").write_bytes(packed[:-500])
     site.cli("enqueue", path, status=2)
