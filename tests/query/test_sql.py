@@ -1,13 +1,15 @@
 import io
 import json
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import psutil
 import pyarrow.parquet as pq
 import pytest
 
-from gridmill import InputError
+from gridmill import InputError, Reader
 from gridmill_models.queries.sql import Answer
 from tests.query.samples import COMMAND, call, stored
 from tests.support.waiting import until
@@ -106,6 +108,21 @@ POSTGRES_WRITES = [
     "SELECT query_to_xml('SELECT next' || 'val(''submissions_id_seq'')', true, true, '')",
     "SELECT pg_advisory_lock(1)",
 ]
+
+
+def test_a_database_that_may_not_be_written_is_queried_without_a_file_beside_it(
+    on_sqlite, tmp_path, monkeypatch
+):
+    copy = tmp_path / "a ?#%.db"
+    with (
+        closing(sqlite3.connect(on_sqlite.database.path)) as old,
+        closing(sqlite3.connect(copy)) as new,
+    ):
+        old.backup(new)
+    monkeypatch.setattr("os.access", lambda *_: False)  # Root may write anywhere.
+    with Reader(copy) as reader:
+        assert reader.sql("SELECT count(*) AS n FROM jobs").to_pydict() == {"n": [3]}
+    assert list(tmp_path.iterdir()) == [copy]
 
 
 def test_no_statement_writes(own_mill, postgres):

@@ -18,6 +18,7 @@ _ONLY_READS = "`gridmill sql` only reads, so give it one SELECT"
 
 _SQLITE_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE)
 _SQLITE_PRAGMAS = ("table_info", "table_xinfo", "table_list", "index_list", "index_info")
+_SQLITE_REFUSALS = "authoriz|one statement|may not be modified|readonly|is a view"
 _SQLITE_UNSAFE_FUNCTIONS = ("load_extension", "fts3_tokenizer")
 
 # A function that may change anything is declared volatile. So are these, which change nothing.
@@ -64,18 +65,20 @@ def _on_sqlite(database: Database, path: Path, query: str, on_open: OnOpen) -> I
         with suppress(sqlite3.ProgrammingError):  # It has just been closed.
             connection.interrupt()
 
-    uri = f"{path.as_uri()}?mode=ro"
-    with database.explained():
-        connection = sqlite3.connect(uri, uri=True, isolation_level=None)
-    try:
-        with closing(connection):
-            connection.set_authorizer(_authorize)
-            on_open(interrupt)
+    immutable = database.engine.url.query.get("immutable", "0")
+    uri = f"{path.as_uri()}?mode=ro&immutable={immutable}"
+    with (
+        database.explained(),
+        closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as connection,
+    ):
+        connection.set_authorizer(_authorize)
+        on_open(interrupt)
+        try:
             yield connection.execute(query)
-    except sqlite3.Error as error:
-        if re.search("authoriz|one statement|may not be modified|readonly|is a view", str(error)):
-            raise InputError(f"{_ONLY_READS}.") from None
-        raise explain(error, database.url) or InputError(f"SQLite says: {error}.") from None
+        except sqlite3.Error as error:
+            if re.search(_SQLITE_REFUSALS, str(error)):
+                raise InputError(f"{_ONLY_READS}.") from None
+            raise explain(error, database.url) or InputError(f"SQLite says: {error}.") from None
 
 
 def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
