@@ -6,7 +6,8 @@ import sys
 import click
 
 from gridmill.cli.options import as_json, open_reader, settings, to_type
-from gridmill.cli.output import SCREEN_ROWS
+from gridmill.cli.output import SCREEN_ROWS, remedies_to_paste
+from gridmill.cli.results import say_what_could_hide
 from gridmill.cli.terminal import counted, say
 
 _LINES_SHOWN = 10
@@ -18,6 +19,7 @@ _LINES_SHOWN = 10
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
 @as_json
 @settings()
+@remedies_to_paste()
 def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     """List the puzzles that JOB repeats, or that OTHER has too, up to symmetry.
 
@@ -25,7 +27,8 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     """
     reader = open_reader()
     status = reader.status(job)
-    other_id = None if other is None else reader.status(other).id
+    others = [] if other is None else [reader.status(other)]
+    other_id = others[0].id if others else None
     is_cut = sys.stdout.isatty() and not as_json
     groups = rows = 0
     for group in reader.duplicates(status.id, other_id, exact=exact):
@@ -47,6 +50,7 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     else:
         repeats = f"{counted(rows - groups, 'repeat')} in {counted(groups, 'group')}"
         say(f"{among}, with {repeats}, {how}.")
+    say_what_could_hide([status, *others], exact=exact)
     if groups:
         option = (f"--not-in {other_id}" if other_id else "--distinct") + " --exact" * exact
         say(f"`{to_type(f'results {status.id} {option} -o FILE')}` leaves them out.")

@@ -1,13 +1,13 @@
 """`results`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gridmill.cli.options import Command, open_reader, settings
-from gridmill.cli.output import SCREEN_ROWS, Output, output_options
+from gridmill.cli.output import SCREEN_ROWS, Output, output_options, remedies_to_paste
 from gridmill.cli.terminal import counted, say
 from gridmill_models.queries.selection import SORTS, Selection
 from gridmill_solver.audit.terms import GRADES
@@ -53,20 +53,23 @@ def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
 @click.option("--sort", type=click.Choice(tuple(SORTS)), help="By guesses, or by solve time.")
 @_number("--limit", "At most so many rows.")
 @_names("--columns", "Which columns, in order.")
-@click.option("--original", is_flag=True, help="Write a table's rows as its file had them.")
+@click.option("--original", is_flag=True, help="Write the rows as their file had them.")
 @output_options
 @settings()
+@remedies_to_paste()
 def results(job: str, columns: list[str], original: bool, output: Output, **chosen: Any) -> None:
     """Print or export a job's results, in input order.
 
     JOB is an id, a name (the newest job with it) or `last`, the default.
     """
     selection = Selection(**chosen)
+    reader = open_reader()
+    status = reader.status(job)
     if original and not output.path and not output.format:
-        output = replace(output, format="csv")
+        output = replace(output, format="csv" if status.layout.columns else "lines")
     is_cut = output.is_glance and selection.limit is None and selection.sample is None
-    exported = open_reader().export(
-        job,
+    exported = reader.export(
+        status.id,
         output.target,
         replace(selection, limit=SCREEN_ROWS) if is_cut else selection,
         format=output.format,
@@ -78,6 +81,9 @@ def results(job: str, columns: list[str], original: bool, output: Output, **chos
     if is_cut and exported.rows == SCREEN_ROWS < exported.job.total:
         say(f"The table stops at {SCREEN_ROWS} rows; for more, give --limit or -o FILE.")
     _say_what_was_removed(exported, selection)
+    if selection.compares:
+        others = [] if selection.not_in is None else [reader.status(selection.not_in)]
+        say_what_could_hide([status, *others], exact=selection.exact)
     warn_if_unfinished(exported.job)
 
 
@@ -88,6 +94,17 @@ def _say_what_was_removed(exported: "Exported", selection: Selection) -> None:
         say(f"Removed {shared} that job {selection.not_in} also has, {how}.")
     if selection.distinct:
         say(f"Removed {counted(exported.repeated, 'repeat')} of an earlier puzzle, {how}.")
+
+
+def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool) -> None:
+    """A count of repeats must not pass for complete when some rows could not be compared."""
+    for job in jobs:
+        malformed = job.counts["malformed"]
+        if malformed:
+            say(f"Not compared: {counted(malformed, 'malformed row')} of job {job.id}.")
+        if not exact and (rest := job.total - job.counts["unique"] - malformed):
+            which = f"{counted(rest, 'puzzle')} of job {job.id} without exactly one solution"
+            say(f"Compared only letter for letter: {which}.")
 
 
 def warn_if_unfinished(job: "JobStatus") -> None:

@@ -20,6 +20,7 @@ from gridmill_models.queries.selection import Selection
 from gridmill_solver.errors import InputError
 
 _GRID_COLUMNS = ("puzzle", "solution", "canonical")
+_PRINTED = ("csv", "tsv")
 _WIDE_COLUMNS = ("puzzle", "solution", "detail", "extra")
 
 
@@ -50,18 +51,21 @@ def export_job(
     if original:
         originals.require_possible(job, format, columns)
         results = Results(database, job, selection, originals.COLUMNS)
-        sheet = originals.sheet(results)
+        batches = _vetted(results, ["puzzle"], format) if format == "lines" else results
+        sheet = originals.sheet(job, batches, format)
     elif format in GRIDS_ONLY:
         names = _grid_columns(format, columns)
         results = Results(database, job, selection, [*names, "line", "status", "answer_ok"])
-        sheet = Sheet(schema_of(names), _vetted(results, names, format), None)
+        grids = (batch.select(names) for batch in _vetted(results, names, format))
+        sheet = Sheet(schema_of(names), grids, None)
     else:
         columns = columns or (_columns_to_read(job) if format == "table" else None)
-        results = Results(database, job, selection, columns)
+        results = Results(database, job, selection, columns, to_print=format in _PRINTED)
         sheet = Sheet(results.schema, results, results.schema.names)
-    may_refuse_a_row = (original or format == "lines") and not (job.clean or selection.clean)
+    may_be_doubtful = (original or format == "lines") and not (job.clean or selection.clean)
+    may_not_fit = original and format != "lines" and not job.layout.columns
     with opened(target) as file:
-        if may_refuse_a_row and file is target:
+        if (may_be_doubtful or may_not_fit) and file is target:
             rows = _write_all_or_none(file, sheet, format, verbatim)
         else:
             rows = write(file, sheet, format, verbatim=verbatim)
@@ -112,4 +116,4 @@ def _vetted(results: Results, names: list[str], format: str) -> Iterator[pa.Reco
             )
         if any(batch[name].null_count for name in names):
             raise InputError(f"Job {results.job.id} is still being analyzed; wait for it to end.")
-        yield batch.select(names)
+        yield batch

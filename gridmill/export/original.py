@@ -1,52 +1,75 @@
-"""Put a table's rows together again as its file had them."""
+"""Put rows together again as their file had them: a table's fields, or a line's words."""
 
 import io
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
-from gridmill.export.formats import GRIDS_ONLY
 from gridmill.export.writing import Sheet
 from gridmill_models.bulk import buffers
+from gridmill_models.layout import Layout
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import OWN_WORDS
 from gridmill_models.queries.loose import column_of
-from gridmill_models.queries.results import Results
 from gridmill_solver.errors import InputError
 
 log = logging.getLogger("gridmill")
 
-COLUMNS = ("line", "puzzle", "solution", "answer_ok", "stored_answer", "extra")
+COLUMNS = ("line", "status", "puzzle", "solution", "answer_ok", "stored_answer", "extra")
+_PARTS_OF_A_LINE = ["before", "puzzle", "between", "answer", "after"]
 
 
 def require_possible(job: JobStatus, format: str, columns: Sequence[str] | None) -> None:
-    if not job.layout.columns:
-        raise InputError(
-            f"Job {job.id} was read as {job.layout.kind}, not as a table, so it has no columns "
-            "for --original; use --format lines, or CSV without --original."
-        )
     if columns:
         raise InputError("--original has the file's own columns; leave out --columns.")
-    if format in GRIDS_ONLY:
-        raise InputError(f"{format} cannot hold a table; write --original as CSV or Parquet.")
+    if format in ("npy", "npz"):
+        raise InputError(f"{format} holds only the grids; leave out --original.")
+    if format == "lines" and job.layout.columns:
+        raise InputError("lines cannot hold a table; write --original as CSV or Parquet.")
 
 
-def sheet(results: Results) -> Sheet:
-    layout = results.job.layout
+def sheet(job: JobStatus, batches: Iterable[pa.RecordBatch], format: str) -> Sheet:
+    layout = job.layout
+    if not layout.columns:
+        schema = pa.schema([pa.field("puzzle", pa.string(), metadata=OWN_WORDS)])
+        lines = (
+            pa.record_batch([column], schema=schema) for column in _lines(job, batches, format)
+        )
+        # A CSV of one column is read as lines, and its header is passed over as a title.
+        return Sheet(schema, lines, schema.names if layout.passed_over else None)
     schema = pa.schema((name, pa.string()) for name in layout.columns)
     header = layout.header if layout.separator else layout.columns
-    return Sheet(schema, _rows(results), header, layout.separator or ",", loose=True)
+    return Sheet(schema, _rows(job, layout, batches), header, layout.separator or ",", loose=True)
 
 
-def _rows(results: Results) -> Iterator[pa.RecordBatch]:
-    job, layout = results.job, results.job.layout
+def _lines(job: JobStatus, batches: Iterable[pa.RecordBatch], format: str) -> Iterator[pa.Array]:
+    """Each puzzle among the text and the answer that stood beside it."""
+    layout = replace(
+        job.layout, columns=_PARTS_OF_A_LINE, puzzle_column="puzzle", answer_column="answer"
+    )
+    for batch in _rows(job, layout, batches):
+        parts = [part.cast(pa.string()) for part in batch.columns if part.null_count < len(part)]
+        if len(parts) > 1 and format != "lines":
+            raise InputError(
+                f"Job {job.id} is no table, and has more than a puzzle on a line; "
+                "write --original to a .txt file, or leave it out."
+            )
+        yield pc.binary_join_element_wise(*parts, " ", null_handling="skip")
+    if layout.passed_over:
+        log.warning("The file's header, titles and comment lines were not kept.")
+
+
+def _rows(
+    job: JobStatus, layout: Layout, batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
     rest = [c for c in layout.columns if c not in (layout.puzzle_column, layout.answer_column)]
     unplaced: set[str] = set()
-    for batch in filter(len, results):
+    for batch in filter(len, batches):
         if batch["puzzle"].null_count:
             line = batch["line"].filter(batch["puzzle"].is_null())[0]
             raise InputError(
@@ -66,7 +89,7 @@ def _rows(results: Results) -> Iterator[pa.RecordBatch]:
         yield pa.record_batch([columns[name] for name in layout.columns], schema=schema)
     if unplaced:
         log.warning(
-            "Some rows have fields that the table has no column for (%s); those are left out "
+            "Some rows have fields that the file has no column for (%s); those are left out "
             "here, and kept in `extra`.",
             ", ".join(sorted(unplaced)[:5]),
         )

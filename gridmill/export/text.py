@@ -64,12 +64,18 @@ class CsvWriter:
         return text
 
     def _lines(self, fields: list[pa.Array]) -> None:
-        last = fields.pop().fill_null("")
-        if not fields:  # Readers pass over an empty line.
-            last = pc.if_else(pc.equal(last, ""), '""', last)
-        lines = pc.binary_join_element_wise(
-            *fields, _joined(last, "\n"), self._separator, null_handling="replace"
-        )
+        if len(fields) == 1:  # Readers pass over an empty line.
+            fields = [pc.if_else(pc.equal(fields[0], "").fill_null(True), '""', fields[0])]
+        # Joining costs by the field, so the columns at the end that hold nothing become one.
+        empty = 0
+        while len(fields) > 1 and fields[-1].null_count == len(fields[-1]):
+            fields.pop()
+            empty += 1
+        if empty:
+            end = self._separator * (empty - 1) + "\n"
+        else:
+            end = _joined(fields.pop().fill_null(""), "\n")
+        lines = pc.binary_join_element_wise(*fields, end, self._separator, null_handling="replace")
         write_text(self._file, lines)
 
 

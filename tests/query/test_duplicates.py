@@ -51,6 +51,10 @@ def test_not_in_leaves_out_what_is_shared_and_the_command_says_why(mill):
     assert outcome.stderr == (
         "Removed 7 puzzles that job 2 also has, up to symmetry.\n"
         "Removed 1 repeat of an earlier puzzle, up to symmetry.\n"
+        "Not compared: 2 malformed rows of job 1.\n"
+        "Compared only letter for letter: 5 puzzles of job 1 without exactly one solution.\n"
+        "Not compared: 1 malformed row of job 2.\n"
+        "Compared only letter for letter: 1 puzzle of job 2 without exactly one solution.\n"
     )
 
 

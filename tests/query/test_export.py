@@ -130,6 +130,24 @@ def test_a_lone_empty_field_is_no_blank_line(on_sqlite):
     assert exported(on_sqlite, 1, "csv", {"limit": 1}, columns=["detail"]) == b'detail\n""\n'
 
 
+def test_columns_that_hold_nothing_keep_their_places(on_sqlite):
+    for columns, line in (
+        ("detail,seq,detail", ",3"),
+        ("seq,detail,stored_answer", "3,,"),
+        ("detail,stored_answer", ","),
+    ):
+        data = exported(
+            on_sqlite, 1, "csv", {"from_seq": 3, "limit": 1}, columns=columns.split(",")
+        )
+        assert data.decode().split("\n")[1:] == [line, ""]
+
+
+def test_csv_is_sorted_by_numbers_and_not_by_their_digits(mill):
+    data = exported(mill, 1, "csv", {"sort": "slowest", "status": "unique"}, columns=["solve_ns"])
+    times = [row["solve_ns"] for row in stored(mill, 1) if row["status"] == "unique"]
+    assert list(map(int, data.split()[1:])) == sorted(times, reverse=True)
+
+
 def test_original_gives_back_every_field_and_the_answers_as_they_were(mill):
     readable = {"status": ["unique", "multiple", "invalid", "unsolvable"]}
     rows = [row for row in samples.mixed_rows() if "script" not in row[1]]
@@ -142,8 +160,25 @@ def test_original_gives_back_every_field_and_the_answers_as_they_were(mill):
 def test_original_refuses_what_it_cannot_give_back(on_sqlite):
     with pytest.raises(InputError, match=r"is malformed.*--clean"):
         exported(on_sqlite, 1, "csv", original=True)
-    with pytest.raises(InputError, match="not as a table"):
-        exported(on_sqlite, 2, "csv", original=True)
+    with pytest.raises(InputError, match=r"is multiple.*--clean"):
+        exported(on_sqlite, 2, "lines", original=True)
+
+
+def test_original_gives_back_lines_and_a_lone_column(tmp_path, caplog):
+    puzzles = [puzzle.replace(".", "0") for puzzle in samples.puzzles(3, 6)]
+    answer = gridmill.solve(puzzles).strings()[0]
+    bank = f"0a1 {puzzles[0]} 1 {answer} 7.2\n0a2 {puzzles[1]} so hard\n{puzzles[2]}\n"
+    column = "".join(f"{line}\n" for line in ["puzzle", *puzzles])
+    (tmp_path / "bank.txt").write_text(bank)
+    (tmp_path / "column.csv").write_text(column)
+    with gridmill.Mill(tmp_path / "gridmill.db") as mill:
+        mill.run(tmp_path / "bank.txt", tmp_path / "column.csv", workers=1)
+        assert samples.call(mill.database.name, "results", 1, "--original").stdout == bank
+        with pytest.raises(InputError, match=r"more than a puzzle.*\.txt"):
+            exported(mill, 1, "csv", original=True)
+        assert not caplog.records
+        assert exported(mill, 2, "csv", original=True).decode() == column
+    assert "not kept" in caplog.text
 
 
 def test_original_gives_back_public_tables_byte_for_byte(db, tmp_path, caplog):

@@ -1,11 +1,13 @@
 import json
+import shlex
 
+import pyarrow as pa
 import pytest
 from sqlalchemy import update
 
 import gridmill
 from gridmill import GridmillError, InputError, Selection
-from gridmill_models.queries import results, scan
+from gridmill_models.queries import scan, sorting
 from gridmill_models.queries.scan import windows
 from tests.query.samples import SEQ, call, seqs, stored
 
@@ -49,7 +51,8 @@ def test_a_filter_keeps_just_the_rows_that_pass_it(mill, chosen, passes):
 
 @pytest.mark.parametrize("limit", [0, 1, 20, 200, None])
 def test_orders_break_ties_by_input_order_and_stop_at_the_limit(mill, limit, monkeypatch):
-    monkeypatch.setattr(results, "WINDOW_ROWS", 10)
+    monkeypatch.setattr(sorting, "WINDOW_ROWS", 10)
+    monkeypatch.setattr(sorting, "MOST_IN_MEMORY", 100)
     monkeypatch.setattr(scan, "_PICKED_ROWS", 70)
     rows = stored(mill, 1)
     assert seqs(mill, 1, limit=limit) == [row["seq"] for row in rows[:limit]]
@@ -67,6 +70,24 @@ def test_a_sample_depends_on_its_seed_alone(on_sqlite, on_postgres):
     assert seqs(on_sqlite, 1, sample=9, status="malformed") == [304, 305]
 
 
+def test_a_sample_too_large_for_memory_is_the_same_sample(on_sqlite, monkeypatch):
+    in_memory = seqs(on_sqlite, 1, sample=30, seed=7)
+    monkeypatch.setattr(sorting, "MOST_IN_MEMORY", 10)
+    assert seqs(on_sqlite, 1, sample=30, seed=7) == in_memory
+
+
+def test_sorting_every_row_keeps_none_that_it_has_read():
+    schema, before = pa.schema([("seq", pa.int64())]), pa.total_allocated_bytes()
+
+    def batches():
+        for start in range(0, 20_000, 1_000):
+            assert pa.total_allocated_bytes() - before < 30_000
+            yield pa.record_batch([range(start, start + 1_000)], schema=schema)
+
+    found = sorting.sorted_rows(batches(), schema, [("seq", "descending")], None)
+    assert pa.Table.from_batches(found)["seq"].to_pylist() == list(range(20_000))[::-1]
+
+
 def test_samples_favour_no_part_of_a_job(on_sqlite):
     drawn = [seq for seed in range(20) for seq in seqs(on_sqlite, 3, sample=50, seed=seed)]
     assert 440 < sum(seq <= 156 for seq in drawn) < 560
@@ -74,8 +95,8 @@ def test_samples_favour_no_part_of_a_job(on_sqlite):
 
 
 def test_windows_cover_the_chunks_and_no_gap_between_them():
-    chunks = [(1, 45_000), (45_001, 10), (50_000, 5), (50_005, 5)]
-    assert windows(chunks) == [(1, 20_000), (20_001, 40_000), (40_001, 45_010), (50_000, 50_009)]
+    chunks = [(1, 85_000), (85_001, 10), (90_000, 5), (90_005, 5)]
+    assert windows(chunks) == [(1, 40_000), (40_001, 80_000), (80_001, 85_010), (90_000, 90_009)]
 
 
 @pytest.mark.parametrize(
@@ -100,6 +121,16 @@ def test_a_missing_analysis_names_the_command_that_adds_it(on_sqlite):
         on_sqlite.results(3, columns=["solution_count"])
     with pytest.raises(InputError, match="no column 'seq; --'"):
         on_sqlite.results(3, columns=["seq; --"])
+
+
+@pytest.mark.parametrize(
+    "words", ["results 3 --minimal", "results 1 --format lines", "duplicates 3", "stats 99"]
+)
+def test_a_command_that_an_error_names_is_for_the_same_database(on_sqlite, words):
+    db = on_sqlite.database.name
+    with pytest.raises(InputError) as caught:
+        call(db, *words.split())
+    assert f" --db {shlex.quote(db)}`" in str(caught.value)
 
 
 def test_the_command_takes_lists_with_commas(on_sqlite):

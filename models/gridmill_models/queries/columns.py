@@ -1,6 +1,6 @@
 """The columns of `results` as Arrow sees them, and which of them a job has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import pyarrow as pa
 
@@ -55,8 +55,11 @@ def default_columns(job: JobStatus) -> list[str]:
     return [name for name in FIELDS if name != "stored_answer" and has_column(job, name)]
 
 
-def schema_of(names: Iterable[str]) -> pa.Schema:
-    return pa.schema(FIELDS[name] for name in names)
+def schema_of(names: Iterable[str], as_text: Container[str] = ()) -> pa.Schema:
+    return pa.schema(
+        pa.field(name, pa.string(), metadata=OWN_WORDS) if name in as_text else FIELDS[name]
+        for name in names
+    )
 
 
 def require_columns(job: JobStatus, names: Sequence[str]) -> None:

@@ -10,6 +10,11 @@ from sqlalchemy.exc import OperationalError
 _STEPS_BETWEEN_LOOKS = 100_000
 
 
+def let_signals_in(connection: sqlite3.Connection) -> None:
+    """Calling any Python function runs the signal's handler, whose exception ends the statement."""
+    connection.set_progress_handler(lambda: None, _STEPS_BETWEEN_LOOKS)
+
+
 @contextmanager
 def interruptible(connection: Connection) -> Iterator[None]:
     """psycopg cancels by itself, but Python sees no signal while it is inside SQLite."""
@@ -17,8 +22,7 @@ def interruptible(connection: Connection) -> Iterator[None]:
     if not isinstance(driver, sqlite3.Connection):
         yield
         return
-    # Calling any Python function runs the signal's handler, whose exception stops the statement.
-    driver.set_progress_handler(lambda: None, _STEPS_BETWEEN_LOOKS)
+    let_signals_in(driver)
     try:
         yield
     except OperationalError as error:

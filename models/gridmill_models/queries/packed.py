@@ -1,13 +1,14 @@
 """Fetch many rows as one, so that Python makes no object a row.
 
 The database joins all of a column's values into one string of bytes, and NumPy finds where they
-part. There are two layouts:
+part. There are three layouts:
 
+    grids                              81 bytes each, spaces for a null; Arrow takes them uncopied
     numbers and Gridmill's own words   commas between, and nothing for a null
     users' text                        only what is not null, with a byte between that UTF-8 never
                                        uses; and, as numbers, the keys of the rows that have it
 
-The first costs SQLite a third of the second, and most rows have no text.
+The second costs SQLite a third of the last, and most rows have no text.
 """
 
 from collections.abc import Iterator
@@ -28,8 +29,11 @@ from sqlalchemy import (
 )
 
 from gridmill_models.queries.columns import is_users_text
+from gridmill_solver.terms import CELLS
 
 _COMMA, _NOT_UTF8 = ord(","), 0xFF
+_GRIDS = ("puzzle", "solution", "canonical")
+_NO_GRID = literal_column(f"'{' ' * CELLS}'", Text)
 _NOTHING = literal_column("''", Text)
 
 Sql = ColumnElement[Any]
@@ -51,7 +55,9 @@ def fetch(connection: Connection, query: Select[Any], schema: pa.Schema) -> pa.R
     parts = iter(row)
     arrays: list[pa.Array] = []
     for field in schema:
-        if is_users_text(field):
+        if field.name in _GRIDS:
+            arrays.append(_grids(next(parts)))
+        elif is_users_text(field):
             arrays.append(_users_text(next(parts), next(parts), arrays[0]))
         else:
             arrays.append(_split(next(parts), _COMMA).cast(field.type))
@@ -59,15 +65,21 @@ def fetch(connection: Connection, query: Select[Any], schema: pa.Schema) -> pa.R
 
 
 def _joins(columns: list[Sql], schema: pa.Schema, on_sqlite: bool) -> Iterator[Sql]:
+    def as_bytes(text: Sql) -> Sql:
+        return cast(text, LargeBinary) if on_sqlite else func.textsend(text)
+
     def with_commas(column: Sql, where: Sql | None = None) -> Sql:
         if on_sqlite:
             joined = func.group_concat(func.ifnull(column, _NOTHING))
         else:
             joined = func.string_agg(func.coalesce(cast(column, Text), _NOTHING), ",")
-        kept = joined if where is None else joined.filter(where)
-        return cast(kept, LargeBinary) if on_sqlite else func.textsend(kept)
+        return as_bytes(joined if where is None else joined.filter(where))
 
     for column, field in zip(columns, schema, strict=True):
+        if field.name in _GRIDS:
+            join = func.group_concat if on_sqlite else func.string_agg
+            yield as_bytes(join(func.coalesce(column, _NO_GRID), _NOTHING))
+            continue
         if not is_users_text(field):
             yield with_commas(column)
             continue
@@ -79,6 +91,15 @@ def _joins(columns: list[Sql], schema: pa.Schema, on_sqlite: bool) -> Iterator[S
             between = func.decode(f"{_NOT_UTF8:x}", "hex")
             yield func.string_agg(func.textsend(cast(column, Text)), between).filter(present)
         yield with_commas(columns[0], present)
+
+
+def _grids(joined: bytes) -> pa.Array:
+    present = np.frombuffer(joined, np.uint8)[::CELLS] != ord(" ")
+    bounds = np.arange(0, len(joined) + 1, CELLS, dtype=np.int32)
+    buffers = np.packbits(present, bitorder="little"), bounds, joined
+    grids = pa.Array.from_buffers(pa.string(), len(present), list(map(pa.py_buffer, buffers)))
+    # Copying leaves out the spaces, which a reader of the raw buffer would take for text.
+    return grids.take(np.arange(len(grids))) if grids.null_count else grids
 
 
 def _users_text(texts: bytes | None, their_keys: bytes | None, keys: pa.Array) -> pa.Array:

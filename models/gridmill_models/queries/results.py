@@ -11,9 +11,12 @@ from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, find_job
 from gridmill_models.queries.columns import default_columns, require_columns, schema_of
 from gridmill_models.queries.repeats import find_repeats, require_comparable
-from gridmill_models.queries.scan import WINDOW_ROWS, Batches, Scan, filtered_columns
+from gridmill_models.queries.scan import Batches, Scan, filtered_columns
 from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
+from gridmill_models.queries.sorting import sorted_rows
 from gridmill_solver.errors import InputError
+
+_NUMBERS = frozenset({"job_id", "line", "clues", "guesses", "solve_ns", "solution_count"})
 
 
 class Results:
@@ -25,12 +28,16 @@ class Results:
         job: JobStatus,
         selection: Selection = EVERYTHING,
         columns: Sequence[str] | None = None,
+        *,
+        to_print: bool = False,
     ) -> None:
+        """With `to_print`, numbers may come as text, which spares parsing and printing them."""
         names = list(dict.fromkeys(columns or default_columns(job)))
         require_columns(job, names + filtered_columns(selection))
+        as_text = _NUMBERS - {SORTS.get(selection.sort or "")} if to_print else ()
         self.job = job
         self.selection = selection
-        self.schema: pa.Schema = schema_of(names)
+        self.schema: pa.Schema = schema_of(names, as_text)
         self.other = None if selection.not_in is None else database.ask(find_job, selection.not_in)
         """The job that `not_in` names."""
         self.shared = 0
@@ -42,12 +49,13 @@ class Results:
         if selection.compares:
             for compared in filter(None, (job, self.other)):
                 require_comparable(compared, exact=selection.exact)
-        self._scan = Scan(database, job, selection)
+        self._scan = Scan(database, job, selection, as_text)
 
     def __iter__(self) -> Batches:
         chosen, names = self.selection, self.schema.names
         if chosen.sort or chosen.sample is not None:
-            yield from self._scan.pick(self._chosen_seqs().to_numpy(), names)
+            for batch in self._chosen():
+                yield from self._scan.pick(batch["seq"].to_numpy(), names)
             return
         left = chosen.limit
         with closing(self._in_order(names)) as batches:
@@ -83,7 +91,8 @@ class Results:
                     batch = batch.filter(pc.invert(pc.is_in(batch["seq"], dropped)))
                 yield batch
 
-    def _chosen_seqs(self) -> pa.ChunkedArray:
+    def _chosen(self) -> Iterable[pa.RecordBatch]:
+        """The `seq` of the rows that are sampled or sorted, in their final order."""
         chosen = self.selection
         keys = [SORTS[chosen.sort]] if chosen.sort else []
         order = [*((key, "descending") for key in keys), ("seq", "ascending")]
@@ -91,32 +100,15 @@ class Results:
         batches: Iterable[pa.RecordBatch] = (b.select(schema.names) for b in self._in_order(keys))
         if chosen.sample is not None:
             drawn = (b.append_column("lot", _lots(b["seq"], chosen.seed)) for b in batches)
-            with_lot = schema.append(pa.field("lot", pa.uint64()))
-            sample = first_rows(drawn, with_lot, [("lot", "ascending")], chosen.sample)
-            batches = sample.drop_columns("lot").to_batches()
-        return first_rows(batches, schema, order, chosen.limit)["seq"]
+            with_lot = schema.append(pa.field("lot", pa.int64()))
+            sample = sorted_rows(drawn, with_lot, [("lot", "ascending")], chosen.sample)
+            batches = (batch.select(schema.names) for batch in sample)
+        return sorted_rows(batches, schema, order, chosen.limit)
 
 
 def require_another(job: JobStatus, other: JobStatus) -> None:
     if job.id == other.id:
         raise InputError(f"Job {job.id} cannot be compared with itself; name another job.")
-
-
-def first_rows(
-    batches: Iterable[pa.RecordBatch],
-    schema: pa.Schema,
-    order: Sequence[tuple[str, str]],
-    count: int | None,
-) -> pa.Table:
-    """Sort, in memory that grows with `count` and not with the number of rows. Nulls go last."""
-    held: list[pa.RecordBatch] = []
-    rows = 0
-    for batch in batches:
-        held.append(batch)
-        rows += len(batch)
-        if count is not None and rows > 2 * count + WINDOW_ROWS:
-            held, rows = pa.Table.from_batches(held).sort_by(order)[:count].to_batches(), count
-    return pa.Table.from_batches(held, schema).sort_by(order)[:count]
 
 
 def _lots(seqs: pa.Array, seed: int) -> pa.Array:
@@ -126,4 +118,4 @@ def _lots(seqs: pa.Array, seed: int) -> pa.Array:
     lots = start + seqs.to_numpy().astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         lots = (lots ^ lots >> np.uint64(shift)) * np.uint64(factor)
-    return pa.array(lots)
+    return pa.array((lots - np.uint64(1 << 63)).view(np.int64))  # Signed, in the same order.

@@ -7,7 +7,7 @@ the reader is slow, while the workers go on filling it.
 import json
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Container, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -29,12 +29,12 @@ from sqlalchemy import (
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
-from gridmill_models.queries.columns import FIELDS, schema_of
+from gridmill_models.queries.columns import schema_of
 from gridmill_models.queries.selection import BOUNDED, Selection
 from gridmill_models.tables import Chunk, Result, Submission
 from gridmill_solver.errors import GridmillError
 
-WINDOW_ROWS = 20_000
+WINDOW_ROWS = 40_000
 _WINDOW_CHUNKS = 16
 """A chunk's text is limited in size, so this limits a window's too."""
 _PICKED_ROWS = 2_000
@@ -77,7 +77,11 @@ def filtered_columns(selection: Selection) -> list[str]:
 class Scan:
     """The rows of one job that pass a selection's filters."""
 
-    def __init__(self, database: Database, job: JobStatus, selection: Selection) -> None:
+    def __init__(
+        self, database: Database, job: JobStatus, selection: Selection, as_text: Container[str] = ()
+    ) -> None:
+        """`as_text` names the columns of numbers to leave as the digits that the database sends."""
+        self._as_text = as_text
         self.database = database
         self.job_id = job.id
         self._constants = _constants(job)
@@ -151,13 +155,14 @@ class Scan:
 
     def _fetch(self, query: Select[Any], names: Sequence[str]) -> pa.RecordBatch:
         with self.database.read() as connection:
-            batch = packed.fetch(connection, query, schema_of(self._stored(names)))
+            batch = packed.fetch(connection, query, schema_of(self._stored(names), self._as_text))
             self.require_whole(connection)
         if (np.diff(batch["seq"].to_numpy()) < 0).any():
             batch = batch.sort_by("seq")
         for name in self._constants.keys() & set(names):
-            value = pa.scalar(self._constants[name], FIELDS[name].type)
-            batch = batch.append_column(FIELDS[name], pa.repeat(value, len(batch)))
+            field = schema_of([name], self._as_text)[0]
+            value = pa.scalar(self._constants[name]).cast(field.type)
+            batch = batch.append_column(field, pa.repeat(value, len(batch)))
         return batch
 
     def _stored(self, names: Sequence[str]) -> list[str]:

@@ -16,9 +16,9 @@ from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import effort
 from gridmill_models.queries.columns import has_column, schema_of
-from gridmill_models.queries.results import first_rows
 from gridmill_models.queries.scan import Scan, windows
 from gridmill_models.queries.selection import EVERYTHING
+from gridmill_models.queries.sorting import first_rows
 from gridmill_models.queries.spread import EVERY_CLUE_COUNT, ONE_TWO_FIVE, Frequencies, Spread
 from gridmill_models.tables import Chunk
 from gridmill_solver.audit.terms import GRADES
