@@ -112,7 +112,7 @@ def _vetted(results: Results, names: list[str], format: str) -> Iterator[pa.Reco
             raise InputError(
                 f"Line {row['line']} of job {results.job.id} {fault}, and {format} has no field to "
                 f"say so; leave such rows out with `gridmill results {results.job.id} --clean`, "
-                "or write CSV."
+                "or write the results as CSV."
             )
         if any(batch[name].null_count for name in names):
             raise InputError(f"Job {results.job.id} is still being analyzed; wait for it to end.")
