@@ -6,7 +6,7 @@ import sys
 import click
 
 from gridmill.cli.options import as_json, open_reader, settings, to_type
-from gridmill.cli.output import SCREEN_ROWS, remedies_to_paste
+from gridmill.cli.output import SCREEN_ROWS
 from gridmill.cli.results import say_what_could_hide
 from gridmill.cli.terminal import counted, say
 
@@ -19,7 +19,6 @@ _LINES_SHOWN = 10
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
 @as_json
 @settings()
-@remedies_to_paste()
 def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     """List the puzzles that JOB repeats, or that OTHER has too, up to symmetry.
 

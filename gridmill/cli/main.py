@@ -23,7 +23,7 @@ from gridmill.cli import (
     watching,
     worker,
 )
-from gridmill.cli.options import settings
+from gridmill.cli.options import remedies_to_paste, settings
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_solver.errors import GridmillError
 
@@ -83,7 +83,7 @@ def main() -> NoReturn:
 
 def _run() -> int:
     try:
-        with gridmill.make_context("gridmill", sys.argv[1:]) as context:
+        with gridmill.make_context("gridmill", sys.argv[1:]) as context, remedies_to_paste():
             status = gridmill.invoke(context) or 0
         with suppress(BrokenPipeError):
             sys.stdout.flush()

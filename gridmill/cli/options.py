@@ -1,8 +1,10 @@
 """Options that several commands share."""
 
 import functools
+import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +13,7 @@ import click
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
 from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
+from gridmill_solver.errors import GridmillError
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
 from gridmill_worker.child import MAX_CONCURRENCY
 
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from gridmill.reader import Reader
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+_REMEDY = re.compile(r"`gridmill (status|[a-z]+ \d+[ \w-]*)`")
 
 
 def _by_solver(values: dict[str, int]) -> str:
@@ -145,3 +149,13 @@ def to_type(command: str) -> str:
     if (broker := given("broker")) and command.startswith("worker"):
         command += f" --broker {shlex.quote(by_url(broker).name)}"
     return f"gridmill {command}"
+
+
+@contextmanager
+def remedies_to_paste() -> Iterator[None]:
+    """Add the user's --db to the command that an error names: pasted bare, it means another job."""
+    try:
+        yield
+    except GridmillError as error:
+        error.args = (_REMEDY.sub(lambda found: f"`{to_type(found[1])}`", str(error)),)
+        raise

@@ -4,22 +4,19 @@ import functools
 import io
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import click
 
-from gridmill.cli.options import to_type
 from gridmill.cli.terminal import counted, plain, say
 from gridmill.export.formats import BINARY, FORMATS, choose_format
-from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.errors import InputError
 
 SCREEN_ROWS = 40
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
-_REMEDY = re.compile(r"`gridmill (status|[a-z]+ \d+[ \w-]*)`")
 
 _OPTIONS = (
     click.option(
@@ -71,16 +68,6 @@ class _Screen(io.RawIOBase):
         sys.stdout.buffer.write(re.sub(r"[^\t\n]+", lambda run: plain(run[0]), text).encode())
         sys.stdout.buffer.flush()
         return len(data)
-
-
-@contextmanager
-def remedies_to_paste() -> Iterator[None]:
-    """Add the user's --db to the command that an error names: pasted bare, it means another job."""
-    try:
-        yield
-    except GridmillError as error:
-        error.args = (_REMEDY.sub(lambda found: f"`{to_type(found[1])}`", str(error)),)
-        raise
 
 
 def output_options(command: Callable[..., Any]) -> Callable[..., Any]:

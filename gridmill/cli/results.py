@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridmill.cli.options import Command, open_reader, settings
-from gridmill.cli.output import SCREEN_ROWS, Output, output_options, remedies_to_paste
+from gridmill.cli.output import SCREEN_ROWS, Output, output_options
 from gridmill.cli.terminal import counted, say
 from gridmill_models.queries.selection import SORTS, Selection
 from gridmill_solver.audit.terms import GRADES
@@ -56,7 +56,6 @@ def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
 @click.option("--original", is_flag=True, help="Write the rows as their file had them.")
 @output_options
 @settings()
-@remedies_to_paste()
 def results(job: str, columns: list[str], original: bool, output: Output, **chosen: Any) -> None:
     """Print or export a job's results, in input order.
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import click
 
 from gridmill.cli.options import as_json, open_reader, settings
-from gridmill.cli.output import remedies_to_paste
 from gridmill.cli.results import warn_if_unfinished
 from gridmill.cli.terminal import duration, plain, show, show_json, show_table
 from gridmill.figures import TITLES, figure, nanoseconds, span
@@ -29,7 +28,6 @@ _LABEL_WIDTH = 21
 @click.argument("other", required=False)
 @as_json
 @settings()
-@remedies_to_paste()
 def stats(job: str, other: str | None, as_json: bool) -> None:
     """Show a job's counts, spreads, hardest puzzles and workers, or two jobs' side by side."""
     reader = open_reader()
