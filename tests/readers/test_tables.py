@@ -182,9 +182,24 @@ def test_two_columns_of_puzzles_are_refused_until_one_is_named(separator):
 def test_only_odd_rows_go_to_pythons_parser(monkeypatch):
     slow, split = [], records.split_record
     monkeypatch.setattr(records, "split_record", lambda *a: slow.append(a[1]) or split(*a))
-    content = [HEADER, *ROWS * 30, *[f'"a, b",{P1},{A1}'] * 99, f'7,"{P2},{A2}', *ROWS]
-    assert len(read(text(*content))) == 472
+    content = [HEADER, *ROWS * 30, *[f'"a, b",{P1},{A1}'] * 99, f'7",{P2},{A2}', *ROWS]
+    assert len(read(text(*content, *[f'8,{P3},"{A3}'] * 50, *ROWS))) == 534
     assert len(slow) == 1
+
+
+def test_a_quote_left_open_on_every_line_stays_in_its_field():
+    rows = read(text("puzzle,note", *[f'{puzzle},"hard' for puzzle in PUZZLES * 5]))
+    assert [(row.puzzle, row.extra) for row in rows] == [
+        (puzzle, {"note": '"hard'}) for puzzle in PUZZLES * 5
+    ]
+
+
+def test_an_open_quote_is_followed_no_further_than_the_table_is_wide():
+    asked = []
+    line = f'7","{P1}","hard'
+    fields, span, _ = records.split_record(lambda at: asked.append(at) or line, 0, 500, ",", 3)
+    assert (fields, span) == (line.split(","), 1)
+    assert max(asked) <= 3
 
 
 def exported(rows):

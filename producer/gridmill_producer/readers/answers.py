@@ -28,6 +28,9 @@ def attach_answers(batches: Iterator[Batch], layout: Layout) -> Iterator[Batch]:
     held: list[Batch] = []
     place = None
     for batch in chain(batches, [None]):
+        if place == _NOWHERE and batch and _breaks_pairs(batch):
+            yield from map(_unpaired, filter(len, held))  # This spares a copy of the batch.
+            held = []
         held += [batch] if batch else []
         if not held or (batch and place is None and sum(map(len, held)) < SAMPLE_ROWS):
             continue
@@ -50,6 +53,11 @@ def attach_answers(batches: Iterator[Batch], layout: Layout) -> Iterator[Batch]:
                 _paired(rows[:ready], answers[:ready], place) if place else _unpaired(rows[:ready])
             )
         held = [rows[ready:]]
+
+
+def _breaks_pairs(rows: Batch) -> bool:
+    """Whether no run of pairs can go on into these rows."""
+    return len(rows) > 1 and not cells.are_full(rows.puzzles[:2]).any()
 
 
 def _full(rows: Batch) -> Mask:

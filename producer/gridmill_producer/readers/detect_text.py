@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow.compute as pc
+
 from gridmill_solver.terms import CELLS
 
 from . import cells, dialect, json_document, json_lines, limits, refusals, table, text
 from .blocks import Block, decode, in_blocks
-from .dataset import SAMPLE_ROWS, Dataset, NoPuzzles, proven
+from .dataset import SAMPLE_ROWS, Dataset, Mask, NoPuzzles, flags, proven
 from .grid_rows import SIZE, looks_like_row
 from .lines import is_comment
 from .source import Source
@@ -21,6 +24,15 @@ _is_xml = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|opensudoku)").match
 _has_grid = re.compile(
     rf"(?<!{cells.CELL}){cells.CELL}(?:{cells.GAP}*+{cells.CELL}){{{CELLS - 1}}}(?!{cells.CELL})"
 ).search
+_PROMISING = "|".join(
+    (
+        r"[\x1b\x{a0}\x{200b}\x{2026}\x{3000}\x{feff}-\x{ff5e}]",  # What `cells.tidy` changes.
+        r"^[^A-DF-WYZa-df-wyz]*(?:$|#|//)",  # A row, with or without a remark.
+        r'^[ "]*(?:.?[ "]*[,;\t|][ "]*){8}',  # A row of fields, of which one may be a letter.
+        rf"(?:(?:{cells.CELL}|{cells.GAP})){{{CELLS}}}",  # A grid on a line.
+        rf"^(?:[^,;\t]*[,;\t]){{{CELLS - 1}}}",  # A field for each cell.
+    )
+)
 
 
 class _Head(NamedTuple):
@@ -81,19 +93,27 @@ def _read_head(blocks: Iterator[Block]) -> _Head:
     in_lines = in_rows = size = 0
     for block in blocks:
         taken.append(block)
-        for at in range(len(block)):
-            lines.append(block.line(at))
-            line = cells.tidy(lines[-1])
-            size += len(line)
+        sizes = size + np.cumsum(block.ends - block.starts)
+        room = min(limits.HEAD_LINES - len(lines), int(sizes.searchsorted(limits.HEAD_BYTES)) + 1)
+        texts, size = block[:room].lines(), int(sizes[-1])
+        for at in np.flatnonzero(_worth_a_look(block[:room])).tolist():
+            line = cells.tidy(texts[at])
             if len(line) >= SIZE and not is_comment(line):
                 if looks_like_row(line):
                     in_rows += 1
                 elif len(line) >= CELLS and _may_hold_puzzle(line):
                     in_lines += 1
-            enough = in_lines + in_rows // 3 >= SAMPLE_ROWS
-            if enough or len(lines) >= limits.HEAD_LINES or size >= limits.HEAD_BYTES:
-                return _Head(taken, lines, in_lines, in_rows, is_whole=False)
+            if in_lines + in_rows // 3 >= SAMPLE_ROWS:
+                return _Head(taken, lines + texts[: at + 1], in_lines, in_rows, is_whole=False)
+        lines += texts
+        if room <= len(block):
+            return _Head(taken, lines, in_lines, in_rows, is_whole=False)
     return _Head(taken, lines, in_lines, in_rows, is_whole=True)
+
+
+def _worth_a_look(block: Block) -> Mask:
+    """Rules out prose, logs and other tables at once, of which an archive may hold hundreds."""
+    return flags(pc.match_substring_regex(block.cut(block.starts, block.ends), _PROMISING))
 
 
 def _may_hold_puzzle(line: str) -> bool:

@@ -151,10 +151,12 @@ def _without_lone_answers(batch: Batch) -> Batch:
 
 def _lines_like_the_first(block: Block) -> Batch:
     """The lines that have a puzzle at the same place as an early one, and little else."""
-    run = _one_run(block.line(min(FEW_ROWS, len(block) - 1)))
+    early = block.line(min(FEW_ROWS, len(block) - 1))
+    run = _one_run(early)
     offset = len(run[1].encode()) if run else 0
     after = block.ends - block.starts - (offset + CELLS)
-    if not offset and not after.any():
+    if not offset and len(early) == CELLS:
+        block = block[after == 0] if after.any() else block
         grids, sound = cells.grids_at(block.data, block.starts)
         return _keep(Batch(block.numbers, grids), sound)
     if not (fits := (after >= 0) & (after < _LONG_ID)).all():

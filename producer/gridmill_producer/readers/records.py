@@ -1,13 +1,14 @@
 """Lines of delimited text cut into fields, so that a stray quote spoils one row at most.
 
-Lines whose fields hide no separator or quote are cut in place, and other well-quoted ones go to
-Arrow's CSV parser. Only the few that are neither, or span lines, go to Python's one at a time.
+Lines whose quotes hide nothing are cut in place, and other well-quoted ones go to Arrow's CSV
+parser. Only the few that are neither, or span lines, go to Python's one at a time.
 """
 
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +19,9 @@ from .blocks import Block
 from .cells import CELL, buffers
 from .dataset import FEW_ROWS, Indices, Mask, flags
 
-_holds_grid = re.compile(rf"(?:{CELL}[ ,;|\t]?){{60}}").search
+_MOST_OF_A_GRID = rf"(?:{CELL}[ ,;|\t]?){{60}}"
+_holds_grid = re.compile(_MOST_OF_A_GRID).search
+_QUOTE, _LF = ord('"'), ord("\n")
 _MANY_FIELDS = 70
 """A line with so many is a row of its own, with a field for each cell."""
 
@@ -31,6 +34,12 @@ class Records:
     """How many fields each has."""
     fields: Callable[[range], pa.Array]
     """The text of some adjacent fields, with the separators between them; empty if missing."""
+
+
+class _Separators(NamedTuple):
+    places: Indices
+    before: Indices
+    """How many stand before each line, and before the block's end."""
 
 
 def split_record(
@@ -49,9 +58,9 @@ def split_record(
     def following() -> Iterator[str]:
         nonlocal ran_out
         yield text.rstrip(" ") + "\n" if text.rstrip(" ").endswith('"') else text + "\n"
-        last = text
+        last, further_fields = text, 0
         for number in range(at + 1, at + limits.QUOTED_LINES):
-            if _holds_grid(last.rpartition('"')[2]):
+            if further_fields >= width or _holds_grid(last.rpartition('"')[2]):
                 return
             if re.sub('"[^"]*"', "", last).count(separator) >= _MANY_FIELDS:
                 return
@@ -60,6 +69,7 @@ def split_record(
             last = line(number)
             if _holds_grid(last.partition('"')[0]):
                 return
+            further_fields += "".join(last.split('"')[1::2]).count(separator)
             yield last + "\n"
 
     padded = separator != " " and f'{separator} "' in text
@@ -79,11 +89,13 @@ def split_block(
     """The block's records, and the lines at its end whose record may go on in the next block."""
     left = block.ends > block.starts
     parts, done = [], len(block)
+    separators = _find_separators(block, separator)
+    has_wrapped = False
     if b'"' in block.text:
-        quoted = _find_quoted(block, separator)
-        regular = _find_regular(block, quoted, separator, width)
+        quoted, has_wrapped = _find_quoted(block, separators.places)
+        regular, unclosed = _sort_quoted(block, quoted, separator, width)
         firsts, rows = [], []
-        for at in np.flatnonzero(quoted & ~regular).tolist():
+        for at in np.flatnonzero(quoted & ~regular & ~unclosed).tolist():
             if not left[at]:
                 continue
             fields, span, sure = split_record(block.line, at, len(block), separator, width)
@@ -97,46 +109,74 @@ def split_block(
             parts.append(_from_lists(block[np.array(firsts)], rows, separator))
         if (regular := regular & left).any():
             parts.append(_from_quoted(block[regular], separator, width))
+        if (unclosed := unclosed & left).any():
+            parts.append(_from_plain(block, separators, unclosed, unwrap=False))
         left &= ~quoted
     if left.any():
-        parts.append(_from_plain(block if left.all() else block[left], separator))
+        parts.append(_from_plain(block, separators, left, unwrap=has_wrapped))
     return parts, block[done:]
 
 
-def _find_quoted(block: Block, separator: str) -> Mask:
-    """Which lines have quotes that do more than wrap a plain field."""
+def _find_separators(block: Block, separator: str) -> _Separators:
+    places = block.find(separator)
+    places = places[slice(*np.searchsorted(places, [block.starts[0], block.ends[-1]]))]
+    each, uneven = divmod(len(places), len(block))
+    if each and not uneven:  # Checking that every line has its share is cheaper than searching.
+        inside = (places[::each] >= block.starts) & (places[each - 1 :: each] < block.ends)
+        if inside.all():
+            return _Separators(places, np.arange(0, len(places) + 1, each))
+    return _Separators(places, np.append(0, np.searchsorted(places, block.ends)))
+
+
+def _find_quoted(block: Block, separators: Indices) -> tuple[Mask, bool]:
+    """Which lines have quotes that do more than wrap a plain field, and whether any may wrap."""
     data = block.data[: block.ends[-1] + 1]
-    quotes = np.flatnonzero(data == ord('"'))
-    if len(quotes) > FEW_ROWS:
-        is_edge = np.isin(np.arange(256), list(f"{separator}\r\n".encode()))
-        opens, closes = is_edge[data[quotes - 1]], is_edge[data[quotes + 1]]
-        at = np.flatnonzero((opens & ~closes)[:-1] & (closes & ~opens)[1:])
-        breaks = np.flatnonzero((data == ord(separator)) | (data <= ord("\r")))
-        at = at[breaks[np.searchsorted(breaks, quotes[at])] > quotes[at + 1]]
-        quotes = np.delete(quotes, np.append(at, at + 1))
-    quotes = quotes[quotes >= block.starts[0]]
+    is_quote = data == _QUOTE
+    is_quote[: block.starts[0]] = False
     quoted = np.zeros(len(block), bool)
-    quoted[np.searchsorted(block.ends, quotes)] = True
-    return quoted
+    count = np.count_nonzero(is_quote)
+    if many := count > FEW_ROWS:
+        ends = np.sort(np.append(separators, block.ends), kind="stable")
+        starts = np.append(block.starts[0], ends[:-1] + 1)
+        starts += data[starts] == _LF  # The second half of a CRLF.
+        lasts = ends - 1
+        wrapped = (starts < lasts) & is_quote.take(starts, mode="clip") & is_quote[lasts]
+        if count == 2 * np.count_nonzero(wrapped):
+            return quoted, True
+        is_quote[starts[wrapped]] = is_quote[lasts[wrapped]] = False
+    quoted[np.searchsorted(block.ends, np.flatnonzero(is_quote))] = True
+    return quoted, bool(many)
 
 
-def _find_regular(block: Block, quoted: Mask, separator: str, width: int) -> Mask:
-    """Which of the quoted lines are each a whole record of the usual width."""
+def _sort_quoted(block: Block, quoted: Mask, separator: str, width: int) -> tuple[Mask, Mask]:
+    """The lines that are whole records of the usual width, and those with a quote left open.
+
+    The second are only those that `split_record` would cut at once, as the next line has a grid.
+    """
+    regular, unclosed = np.zeros_like(quoted), np.zeros_like(quoted)
     if quoted.sum() <= FEW_ROWS:
-        return np.zeros_like(quoted)
-    some, between = block[quoted], re.escape(separator)
+        return regular, unclosed
+
+    def matching(lines: Mask, pattern: str) -> Mask:
+        some = block[lines]
+        return flags(pc.match_substring_regex(some.cut(some.starts, some.ends), pattern))
+
+    between = re.escape(separator)
     field = f'(?:"(?:[^"]|"")*"|[^"{between}]*)'
-    pattern = f"^{field}(?:{between}{field}){{{width - 1}}}$"
-    regular = quoted.copy()
-    regular[quoted] = flags(pc.match_substring_regex(some.cut(some.starts, some.ends), pattern))
-    return regular
+    regular[quoted] = matching(quoted, f"^{field}(?:{between}{field}){{{width - 1}}}$")
+    others = quoted & ~regular
+    unclosed[others] = matching(others, f'^(?:{field}{between})*"[^"]*$')
+    unclosed[-1] = False
+    next_lines = np.roll(unclosed, 1)
+    unclosed[unclosed] = matching(next_lines, f'^[^"]*{_MOST_OF_A_GRID}')
+    return regular, unclosed
 
 
-def _from_plain(lines: Block, separator: str) -> Records:
-    cuts = lines.find(separator)
-    first, counts = _count_fields(lines, cuts)
-    cuts = np.append(cuts, len(lines.text))
-    has_quotes = b'"' in lines.text
+def _from_plain(block: Block, separators: _Separators, kept: Mask, unwrap: bool) -> Records:
+    lines, first, counts = block, separators.before[:-1], np.diff(separators.before) + 1
+    if not kept.all():
+        lines, first, counts = block[kept], first[kept], counts[kept]
+    cuts = np.append(separators.places, len(lines.text))
 
     def end_of(field: int) -> Indices:
         return np.minimum(cuts.take(first + field, mode="clip"), lines.ends)
@@ -144,26 +184,14 @@ def _from_plain(lines: Block, separator: str) -> Records:
     def fields(which: range) -> pa.Array:
         ends = end_of(which[-1])
         starts = np.minimum(end_of(which[0] - 1) + 1, ends) if which[0] else lines.starts
-        if not has_quotes:
+        if not unwrap:
             return lines.cut(starts, ends)
         if which[1:]:
             return pc.replace_substring(lines.cut(starts, ends), '"', "")
-        wrapped = lines.data[starts] == ord('"')
+        wrapped = lines.data[starts] == _QUOTE
         return lines.cut(starts + wrapped, ends - wrapped)
 
     return Records(lines, counts, fields)
-
-
-def _count_fields(lines: Block, cuts: Indices) -> tuple[Indices, Indices]:
-    """For each line, the index of its first separator in `cuts` and its count of fields."""
-    cuts = cuts[: np.searchsorted(cuts, lines.ends[-1])]
-    each, uneven = divmod(len(cuts), len(lines))
-    if each and not uneven:  # Checking that every line has its share is cheaper than searching.
-        inside = (cuts[::each] >= lines.starts) & (cuts[each - 1 :: each] < lines.ends)
-        if inside.all():
-            return np.arange(0, len(cuts), each), np.full(len(lines), each + 1)
-    first = np.searchsorted(cuts, lines.starts)
-    return first, np.searchsorted(cuts, lines.ends) - first + 1
 
 
 def _from_quoted(lines: Block, separator: str, width: int) -> Records:
