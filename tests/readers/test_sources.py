@@ -261,3 +261,8 @@ def test_random_damage_is_a_fault_or_a_refusal_but_never_a_crash(name):
         with suppress(InputError):
             rows += sum(len(found) for _, found in read_all(stream(bytes(content))))
     assert rows or name == "zip"
+
+
+def test_an_xz_window_past_the_limit_is_not_called_damage(monkeypatch):
+    monkeypatch.setattr(limits, "XZ_WINDOW_BYTES", limits.MB)
+    assert "xz window is larger than the limit of 1 MB" in refusal(lzma.compress(P1.encode()))

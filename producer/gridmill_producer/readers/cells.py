@@ -27,6 +27,8 @@ NOTHING = frozenset({"", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
 """How programs write a missing value, in lower case."""
 ROUNDED = re.compile(r"\d[.,]?\d*E\+?(?:[3-7]\d|8[01])", re.IGNORECASE)
 """81 digits after a spreadsheet has taken them for a number."""
+SHEET_ERROR = re.compile(r"#(?:NAME\?|(?:VALUE|NUM|REF|DIV/0|ERROR)!)")
+"""A grid after a spreadsheet has taken it for a formula, as it does if a dash comes first."""
 
 _WHOLE = f"{CELL}{{{CELLS}}}"
 _SPREAD = "|".join(f"(?:{CELL}{{{n}}}{GAP}+){{{CELLS // n - 1}}}{CELL}{{{n}}}" for n in (1, 3, 9))
@@ -47,6 +49,8 @@ _many_numbers = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 _EACH_BYTE = np.uint64(0x0101010101010101)
+_DIGITS = frozenset("123456789")
+_RULES = "=#~+<>—–•"
 _FEWEST_GIVENS = 12
 _NOT_A_CELL = 255
 _VALUES = bytes(
@@ -77,7 +81,21 @@ def only_cells(text: str) -> str:
 
 
 def count_blanks(text: str) -> int:
-    return sum(map(text.count, BLANKS))
+    if blanks := sum(map(text.count, BLANKS)):
+        return blanks
+    return CELLS - len(only_cells(text)) if _has_unknown_blanks(text) else 0
+
+
+def _has_unknown_blanks(text: str) -> bool:
+    """Whether this is a puzzle but for its blanks, rather than an answer with a stray character."""
+    marks = _gaps.sub("", text)
+    return len(marks) == CELLS and is_in_unknown_style(marks) and not _long_run(marks)
+
+
+def is_in_unknown_style(marks: str) -> bool:
+    """Whether these are digits and one other character, such as "o" or "?", that draws no rule."""
+    others = set(marks) - _DIGITS
+    return len(others) == 1 and others.isdisjoint(BLANKS + _RULES) and bool(only_cells(marks))
 
 
 def is_grid(text: str) -> bool:
@@ -93,6 +111,8 @@ def is_attempt(text: str) -> bool:
     if len(text) < LONG_RUN:
         return False
     cells, marks = only_cells(text), _gaps.sub("", text)
+    if _has_unknown_blanks(text):
+        return True
     if not cells.strip(BLANKS):
         return len(cells) == CELLS and cells[0] in ".0"  # Anything else is a ruled line.
     share = len(cells) / len(marks)
@@ -123,6 +143,8 @@ def why_not(text: str) -> str:
 def _fault(text: str) -> str:
     if ROUNDED.fullmatch(text):
         return "a spreadsheet has rounded the puzzle's digits to a number"
+    if SHEET_ERROR.fullmatch(text):
+        return "a spreadsheet has put an error in the puzzle's place"
     marks = text if _long_run(text) else _gaps.sub("", text)
     if len(marks) > 2 and marks[0] == marks[-1] and marks[0] in "'\"":
         marks = marks[1:-1]

@@ -127,7 +127,7 @@ def _as_table(
 
 
 def _is_data(record: _Record) -> bool:
-    if record.grids:
+    if record.grids or any(map(cells.SHEET_ERROR.fullmatch, record.fields)):
         return True
     return not is_comment(record.fields[0]) and any(map(cells.is_attempt, record.fields))
 

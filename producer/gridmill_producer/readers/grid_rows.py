@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from .cells import BLANKS, CELL, LONG_RUN, only_cells
+from .cells import BLANKS, CELL, LONG_RUN, is_in_unknown_style, only_cells
 
 SIZE = 9
 LONGEST_ROW = 200
@@ -44,8 +44,13 @@ def _fields(text: str) -> list[str] | None:
     separator = max(",;\t|", key=text.count)
     if text.count(separator) < SIZE - 1:
         return None
-    fields = [field.strip(' "') for field in text.split(separator)]
+    fields = [_unquoted(field.strip(" ")) for field in text.split(separator)]
     return fields if all(len(field) <= 1 for field in fields) else None
+
+
+def _unquoted(field: str) -> str:
+    """A quote on its own is a stray character, and must not pass for an empty field."""
+    return field if field == '"' else field.strip(' "')
 
 
 def looks_like_row(text: str) -> bool:
@@ -103,9 +108,11 @@ def is_damaged_row(text: str) -> bool:
     is_one_field_off = len(fields) == SIZE and sum(len(field) > 1 for field in fields) == 1
     if is_one_field_off and any(len(field) == 1 and field.isdigit() for field in fields):
         return True
+    cells, marks = only_cells(text), _between.sub("", text)
+    if len(marks) == SIZE and is_in_unknown_style(marks) and not is_figure(text):
+        return True
     if not re.search(r"\d", text) or _word(text) or is_figure(text):
         return False
-    cells, marks = only_cells(text), _between.sub("", text)
     separators = max(map(text.count, ",;\t"))
     enough = len(cells) >= _FEWEST_CELLS or (separators >= SIZE - 3 and len(marks) <= SIZE + 1)
     return enough and len(cells) < LONG_RUN and len(marks) - len(cells) <= 2

@@ -38,9 +38,11 @@ _candidates = re.compile(
     rf"(?<![\w.*-])(?:{_SPREAD}|(?i:{cells.ROUNDED.pattern}){_ALONE})"
     rf"|(?<!{_IN_TOKEN}){_IN_TOKEN}{{{LONG_RUN},}}"
 ).finditer
-# Neither "#12 <puzzle>" nor a puzzle whose first cell has become a "#" is a comment.
+# "#12 <puzzle>", "#NAME?" and a puzzle whose first cell has become a "#" are no comments.
 _comment = re.compile(
-    rf"\s*(?://|#(?!\d{{1,9}}\.?[\s,;:)].*{CELL}{{{LONG_RUN}}}|{CELL}{{{CELLS - 1}}}(?!{CELL})))"
+    rf"\s*(?://|(?!{cells.SHEET_ERROR.pattern})#(?!\d{{1,9}}\.?[\s,;:)].*{CELL}{{{LONG_RUN}}}"
+    rf"|{CELL}{{{CELLS - 1}}}(?!{CELL})"
+    rf"|(?:[ ,;\t]{CELL}){{{CELLS - 1}}}(?:(?:[ ,;\t]{CELL}){{{CELLS}}})?\s*$))"
 ).match
 _one_run = re.compile(f"(.{{,{_LONG_ID - 1}}}?)(?<!{CELL}){CELL}{{{CELLS}}}(?!{CELL})").match
 _quoted_whole = re.compile(r'\s*"([^",;\t]*[,;\t][^"]*)"[\s,;]*').fullmatch

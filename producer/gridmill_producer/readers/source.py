@@ -155,5 +155,16 @@ class _Xz:
                 self._stream = self._new_stream()
             elif self._stream.needs_input and not (packed := self._source.read()):
                 raise EOFError("its end mark is missing")
-            if data := self._stream.decompress(packed, size):
+            if data := self._decompress(packed, size):
                 return data
+
+    def _decompress(self, packed: bytes, size: int) -> bytes:
+        try:
+            return self._stream.decompress(packed, size)
+        except lzma.LZMAError as error:
+            if "usage limit" not in str(error):
+                raise
+            raise InputError(
+                f"its xz window is larger than the limit of {limits.XZ_WINDOW_BYTES >> 20} MB; "
+                "unpack it first"
+            ) from error

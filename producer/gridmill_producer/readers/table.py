@@ -124,6 +124,10 @@ def _is_no_row(dialect: Dialect, line: str, fields: list[str]) -> bool:
     filled = [field for field in fields if field]
     if [f.lower() for f in filled] == [t.strip().lower() for t in dialect.header if t.strip()]:
         return True
+    place = dialect.groups[dialect.roles.puzzle].start
+    puzzle = fields[place] if place and len(fields) == dialect.width else ""
+    if len(puzzle) >= cells.LONG_RUN and cells.is_attempt(puzzle):
+        return False  # Whatever the name in front of it looks like.
     if is_comment(line) and not re.match(r"#[A-Z/0]+[!?]|#N/A|#\d", line):
         return True
     if re.match(rf"#{cells.CELL}{{81}}", line) or not re.search(r"[^\W_]|\.\.", line):

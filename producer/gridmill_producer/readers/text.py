@@ -24,6 +24,10 @@ _section = re.compile(r"\s*\[([A-Za-z ]+)\]\s*").fullmatch
 _has_words = re.compile(r"[^\W_]").search
 _is_empty = re.compile(r'[\s,;"]*').fullmatch
 _fragment = re.compile(rf"(?<![^\s,;:|])(?=\S*\d){cells.CELL}{{11,}}(?![^\s,;:|])").search
+_with_blanks = re.compile(
+    r"(?<![^\s,;:|])(?=\S*\d)(?=\S*(?:\.\.|00))[\d.]{18,}(?![^\s,;:|])"
+).search
+"""Longer than a time stamp, which a title may have."""
 _cut_short = re.compile(r"\s*(?=.*[.0])(?!\.{20,}\s*$)[\d.]{3,}\s*").fullmatch
 
 
@@ -111,11 +115,15 @@ class _Reader:
     def _is_broken_line(self, text: str) -> bool:
         """Whether a line without a grid stands where a puzzle should, and is no title."""
         words = text.split()
+        if cells.SHEET_ERROR.search(text) or any(map(cells.is_attempt, [text, *words])):
+            return True
         if len(words) == 1 and abs(len(words[0]) - CELLS) <= 2 and "/" not in text:
             return _has_words(text) is not None
         if is_figure(text):
             return False
         if not self._has_begun:
+            if _with_blanks("".join(words) if max(map(len, words), default=0) == 1 else text):
+                return True
             return bool(_cut_short(text)) and not re.fullmatch(r"\s*[1-9]\d{,9}\s*", text)
         figures = sum(map(text.count, "0123456789."))
         mostly_figures = figures >= 3 and 2 * figures > len(text.strip())
