@@ -130,22 +130,26 @@ def _find_separators(block: Block, separator: str) -> _Separators:
 
 def _find_quoted(block: Block, separators: Indices) -> tuple[Mask, bool]:
     """Which lines have quotes that do more than wrap a plain field, and whether any may wrap."""
+    quoted = np.zeros(len(block), bool)
+    at = block.starts[0] - 1
+    for _ in range(FEW_ROWS):  # A stray quote or two are found sooner one by one.
+        if (at := block.text.find(b'"', at + 1, block.ends[-1])) < 0:
+            return quoted, False
+        quoted[np.searchsorted(block.ends, at)] = True
+
     data = block.data[: block.ends[-1] + 1]
     is_quote = data == _QUOTE
     is_quote[: block.starts[0]] = False
-    quoted = np.zeros(len(block), bool)
-    count = np.count_nonzero(is_quote)
-    if many := count > FEW_ROWS:
-        ends = np.sort(np.append(separators, block.ends), kind="stable")
-        starts = np.append(block.starts[0], ends[:-1] + 1)
-        starts += data[starts] == _LF  # The second half of a CRLF.
-        lasts = ends - 1
-        wrapped = (starts < lasts) & is_quote.take(starts, mode="clip") & is_quote[lasts]
-        if count == 2 * np.count_nonzero(wrapped):
-            return quoted, True
+    ends = np.sort(np.append(separators, block.ends), kind="stable")
+    starts = np.append(block.starts[0], ends[:-1] + 1)
+    starts += data[starts] == _LF  # The second half of a CRLF.
+    lasts = ends - 1
+    wrapped = (starts < lasts) & is_quote.take(starts, mode="clip") & is_quote[lasts]
+    quoted[:] = False
+    if np.count_nonzero(is_quote) > 2 * np.count_nonzero(wrapped):
         is_quote[starts[wrapped]] = is_quote[lasts[wrapped]] = False
-    quoted[np.searchsorted(block.ends, np.flatnonzero(is_quote))] = True
-    return quoted, bool(many)
+        quoted[np.searchsorted(block.ends, np.flatnonzero(is_quote))] = True
+    return quoted, True
 
 
 def _sort_quoted(block: Block, quoted: Mask, separator: str, width: int) -> tuple[Mask, Mask]:
@@ -179,7 +183,8 @@ def _from_plain(block: Block, separators: _Separators, kept: Mask, unwrap: bool)
     cuts = np.append(separators.places, len(lines.text))
 
     def end_of(field: int) -> Indices:
-        return np.minimum(cuts.take(first + field, mode="clip"), lines.ends)
+        ends: Indices = np.minimum(cuts.take(first + field, mode="clip"), lines.ends)
+        return ends
 
     def fields(which: range) -> pa.Array:
         ends = end_of(which[-1])
