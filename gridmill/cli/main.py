@@ -25,6 +25,7 @@ from gridmill.cli import (
 )
 from gridmill.cli.options import remedies_to_paste, settings
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
+from gridmill_models.settings import library_settings
 from gridmill_solver.errors import GridmillError
 
 
@@ -59,9 +60,8 @@ for _command in (
 
 
 def main() -> NoReturn:
-    # NumPy's BLAS is never used, and its idle threads spin at start. Imports make no garbage.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    os.environ.update(library_settings())
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the shell. A database must not get its number.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115

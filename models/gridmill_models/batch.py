@@ -68,11 +68,21 @@ class Batch:
         return pa.nulls(len(self), pa.string())
 
     def pack(self) -> bytes:
-        """An Arrow stream of one row, whose columns are lists: the format of `chunk_inputs`."""
-        columns = {"line": pa.array(self.line)}
-        for name in _GRID_FIELDS + _TEXT_FIELDS:
-            if (field := getattr(self, name)) is not None:
-                columns[name] = pa.array(_halve(field)) if name in _GRID_FIELDS else field
+        """An Arrow stream of one row, whose columns are lists: the format of `chunk_inputs`.
+
+        It is written under SQLite's one write lock, so what can be derived is left out: lines
+        that follow each other, and the digits of givens that the answers repeat.
+        """
+        columns = {name: field for name, field in vars(self).items() if field is not None}
+        if len(self) and (np.diff(self.line) == 1).all():
+            columns["line_span"] = columns.pop("line")[[0, -1]]
+        if self.answers is not None:
+            givens = self.puzzles != 0
+            if np.array_equal(self.answers * givens.view(np.uint8), self.puzzles):
+                del columns["puzzles"]
+                columns["givens"] = np.packbits(givens)
+        for name in columns.keys() & _GRID_FIELDS:
+            columns[name] = _halve(columns[name])
         row = pa.record_batch(
             {name: pa.ListArray.from_arrays([0, len(v)], v) for name, v in columns.items()}
         )
@@ -86,9 +96,17 @@ class Batch:
     def unpack(cls, packed: bytes) -> Self:
         row = pa.ipc.open_stream(packed).read_next_batch()
         fields = {name: row.column(name).values for name in row.schema.names}
-        fields["line"] = fields["line"].to_numpy()
+        for name in fields.keys() - _TEXT_FIELDS:
+            fields[name] = fields[name].to_numpy()
+        if "line_span" in fields:
+            first, last = fields.pop("line_span")
+            fields["line"] = np.arange(first, last + 1)
+        rows = len(fields["line"])
         for name in fields.keys() & _GRID_FIELDS:
-            fields[name] = _double(fields[name].to_numpy(), len(fields["line"]))
+            fields[name] = _double(fields[name], rows)
+        if "givens" in fields:
+            givens = np.unpackbits(fields.pop("givens"), count=rows * CELLS)
+            fields["puzzles"] = fields["answers"] * givens.reshape(rows, CELLS)
         return cls(**fields)
 
 

@@ -85,9 +85,13 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction, committed on leaving."""
-        with self._transaction() as connection:
+    def write(self, *, durable: bool = True) -> Iterator[Connection]:
+        """One transaction, committed on leaving.
+
+        Unless it is `durable`, SQLite leaves its sync to the next commit. Only a crash of the
+        machine can undo it meanwhile, and that ends the caller too. Postgres always syncs.
+        """
+        with self._transaction(durable=durable) as connection:
             if not self.path:
                 connection.exec_driver_sql(_POSTGRES_WRITE_LIMITS)
             schema.require_current(connection, self.name)
@@ -100,6 +104,11 @@ class Database:
     def change(self, step: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
         with self.write() as connection:
             return step(connection, *a, **k)
+
+    def note(self, step: Callable[[Connection], T]) -> T:
+        """As `change`, for a step that nobody is told of until a later, durable one."""
+        with self.write(durable=False) as connection:
+            return step(connection)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -120,12 +129,12 @@ class Database:
         return self._lock.stuck() if self._lock else None
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def _transaction(self, *, durable: bool = True) -> Iterator[Connection]:
         with (
             self.explained(),
             self._lock.held() if self._lock else nullcontext(),
             self.engine.connect() as connection,
-            connection.execution_options(writes=True).begin(),
+            connection.execution_options(writes=True, durable=durable).begin(),
         ):
             yield connection
 
@@ -142,7 +151,7 @@ class Database:
             raise self._missing()
         if found is None and self._lock:
             with self.explained(), self._lock.held(), closing(sqlite3.connect(self.name)) as file:
-                file.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
+                file.executescript("PRAGMA page_size = 65536; PRAGMA journal_mode = WAL")
         with self._transaction() as connection:
             schema.bring_up_to_date(connection, self.name)
 

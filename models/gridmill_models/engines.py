@@ -62,14 +62,17 @@ def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
-            "PRAGMA journal_size_limit = 67108864"
+            "PRAGMA journal_size_limit = 134217728"
         )
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A plain BEGIN that later writes fails at once, without waiting, if another wrote first.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        options = connection.get_execution_options()
+        if options.get("writes"):
+            sync = "FULL" if options["durable"] else "NORMAL"
+            connection.exec_driver_sql(f"PRAGMA synchronous = {sync}")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
 
     return engine
 

@@ -1,6 +1,7 @@
 """What the environment may set, and the defaults. Nothing heavy is imported here."""
 
 import os
+import resource
 
 from gridmill_solver.errors import InputError
 
@@ -15,6 +16,15 @@ RENEWALS_A_LEASE = 5
 PRIORITIES = ("low", "normal", "high")
 DEFAULT_CHUNK_SIZE = {"fast": 20_000, "backtrack": 500}
 MAX_CHUNK_SIZE = 200_000
+
+
+def library_settings() -> dict[str, str]:
+    """For the environment of Gridmill's own processes, before NumPy and Arrow are imported."""
+    settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
+        settings |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
+    return settings
 
 
 def database_setting(given: str | os.PathLike[str] | None) -> str:

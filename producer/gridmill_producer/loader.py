@@ -102,16 +102,15 @@ class Loader:
         stored = load.stored
         for chunk in cut(found.dataset.batches, load.chunk_size, skip=stored):
             publish = self._publisher.is_ready()
-            chunk_id = self._write(
-                partial(
-                    loads.store,
-                    load=load,
-                    first_seq=stored + 1,
-                    size=len(chunk),
-                    packed=chunk.pack(),
-                    published=publish,
-                )
+            store = partial(
+                loads.store,
+                load=load,
+                first_seq=stored + 1,
+                size=len(chunk),
+                packed=chunk.pack(),
+                published=publish,
             )
+            chunk_id = patiently(partial(self._database.note, store))
             if publish:
                 self._publisher.publish(chunk_id, load.priority)
             stored += len(chunk)

@@ -76,6 +76,11 @@ def test_batches_are_cut_and_packed_without_losing_or_moving_a_row():
             )
             for count in rng.integers(0, 12, 5)
         ]
+        if rng.random() < 0.5:  # As in most real files, and packed more tightly.
+            batches = [
+                Batch(np.arange(len(b)) + 9, b.puzzles * (b.puzzles[::-1] > 4), b.puzzles)
+                for b in batches
+            ]
         size, skip = int(rng.integers(1, 15)), int(rng.integers(0, 20))
         chunks = [Batch.unpack(chunk.pack()) for chunk in cut(batches, size, skip=skip)]
         assert as_rows(chunks) == as_rows(batches)[skip:]

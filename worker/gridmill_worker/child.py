@@ -18,6 +18,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
+from gridmill_models.settings import library_settings
 from gridmill_solver.errors import GridmillError, InputError
 
 log = logging.getLogger("gridmill")
@@ -59,7 +60,7 @@ class Child:
                 [sys.executable, "-P", "-m", "gridmill_worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                env=os.environ | library_settings(),
             )
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)

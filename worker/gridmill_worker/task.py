@@ -38,7 +38,10 @@ class Task:
         self._wait_for_room = wait_for_room
 
     def claim(self, chunk_id: int, worker: str, token: str) -> Claim | None:
-        return self._step(lambda connection: claims.claim(connection, chunk_id, worker, token))
+        return self._step(
+            lambda connection: claims.claim(connection, chunk_id, worker, token),
+            self._database.note,
+        )
 
     def solve(self, claim: Claim) -> None:
         try:
@@ -55,12 +58,16 @@ class Task:
     def _solve_and_store(self, claim: Claim) -> None:
         _load_kernels(claim.solver, claim.analyses)
         began = time.monotonic()
-        packed = self._step(lambda connection: claims.packed_input(connection, claim), writes=False)
+        packed = self._step(
+            lambda connection: claims.packed_input(connection, claim), self._database.ask
+        )
         if packed is not None:
             rows, counts = result_rows(Batch.unpack(packed), claim, self._stop)
         else:  # It was solved before, and is back for analyses.
             chunk = claim.job_id, claim.first_seq, claim.size
-            rows = self._step(lambda connection: stored_rows(connection, *chunk), writes=False)
+            rows = self._step(
+                lambda connection: stored_rows(connection, *chunk), self._database.ask
+            )
             counts = {}
         if claim.analyses:
             from gridmill_worker.findings import with_findings
@@ -74,10 +81,14 @@ class Task:
             )
         )
 
-    def _step(self, step: Callable[[Connection], T], *, writes: bool = True) -> T:
+    def _step(
+        self,
+        step: Callable[[Connection], T],
+        access: Callable[[Callable[[Connection], T]], T] | None = None,
+    ) -> T:
         def attempt() -> T:
             with _connections:
-                return self._database.change(step) if writes else self._database.ask(step)
+                return (access or self._database.change)(step)
 
         return patiently(attempt, self._stop.is_set, wait_for_room=self._wait_for_room)
 

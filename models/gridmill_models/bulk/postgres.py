@@ -31,8 +31,10 @@ def prepare(rows: pa.RecordBatch) -> Callable[[Connection], None]:
     runs: list[pa.Array] = []
     for even, group in groupby(parts, lambda part: isinstance(part, np.ndarray)):
         run = list(group)
-        runs += [_binary(np.hstack(run))] if even else run
-    body, _ = buffers.text(pc.binary_join_element_wise(*runs, b"", null_handling="replace"))
+        runs += [_binary(_side_by_side(run))] if even else run
+    if len(runs) > 1:
+        runs = [pc.binary_join_element_wise(*runs, b"", null_handling="replace")]
+    body, _ = buffers.text(runs[0])
     statement = f"COPY results ({', '.join(rows.schema.names)}) FROM STDIN (FORMAT binary)"
 
     def write(connection: Connection) -> None:
@@ -68,6 +70,15 @@ def _field(column: pa.Array) -> Iterator[_Even | pa.Array]:
 
 def _big_endian(numbers: NDArray[np.integer]) -> _Even:
     return numbers.astype(numbers.dtype.newbyteorder(">")).view(np.uint8).reshape(len(numbers), -1)
+
+
+def _side_by_side(parts: list[_Even]) -> _Even:
+    """Like `np.hstack`, but each part is copied as one item a row, which is much faster."""
+    parts = [part for part in parts if part.size]
+    rows = np.empty(len(parts[0]), [("", f"V{part.shape[1]}") for part in parts])
+    for name, part in zip(rows.dtype.names or (), parts, strict=True):
+        rows[name] = part.view(rows.dtype[name])[:, 0]
+    return rows.view(np.uint8).reshape(len(rows), -1)
 
 
 def _binary(part: _Even) -> pa.Array:

@@ -76,8 +76,14 @@ def claim(connection: Connection, chunk_id: int, worker: str, token: str) -> Cla
 
 
 def packed_input(connection: Connection, claim: Claim) -> bytes | None:
-    packed: bytes | None = connection.scalar(_INPUT, {"chunk": claim.chunk_id})
-    return packed
+    driver = connection.connection.driver_connection
+    if connection.dialect.name == "postgresql" and driver:
+        # SQLAlchemy would fetch it as hexadecimal text, of twice the size.
+        query = "SELECT packed FROM chunk_inputs WHERE chunk_id = %s"
+        row = driver.execute(query, [claim.chunk_id], binary=True).fetchone()
+    else:
+        row = connection.execute(_INPUT, {"chunk": claim.chunk_id}).first()
+    return row[0] if row else None
 
 
 def finish(
