@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -29,7 +29,16 @@ from gridmill_models.settings import library_settings
 from gridmill_solver.errors import GridmillError
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        with remedies_to_paste():
+            return super().invoke(context)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="gridmill")
 @settings(broker=True)
 def gridmill() -> None:
@@ -83,7 +92,7 @@ def main() -> NoReturn:
 
 def _run() -> int:
     try:
-        with gridmill.make_context("gridmill", sys.argv[1:]) as context, remedies_to_paste():
+        with gridmill.make_context("gridmill", sys.argv[1:]) as context:
             status = gridmill.invoke(context) or 0
         with suppress(BrokenPipeError):
             sys.stdout.flush()

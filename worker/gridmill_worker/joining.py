@@ -10,15 +10,13 @@ from gridmill_models.settings import BROKER_VARIABLE
 from gridmill_solver.errors import InputError
 from gridmill_worker import embedded
 from gridmill_worker.broker import locate
-from gridmill_worker.queue import TURN_SECONDS, TaskQueue, require_reachable
+from gridmill_worker.queue import TURN_SECONDS, TaskQueue
 
 
 @contextmanager
 def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
     """The queue, with the embedded server kept up if that is the broker."""
     broker = locate(setting, database.identity)
-    if not broker.folder:
-        require_reachable(broker)
     with (
         embedded.serving(broker.folder) if broker.folder else nullcontext(),
         TaskQueue(broker, database.identity) as queue,

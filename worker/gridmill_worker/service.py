@@ -17,10 +17,12 @@ from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import GridmillError, Stopped
 from gridmill_worker import sweep
 from gridmill_worker.app import make_app
+from gridmill_worker.broker import by_url
 from gridmill_worker.child import Child, WorkerOptions, worker_name
 from gridmill_worker.consumer import Consumer
 from gridmill_worker.heartbeat import Heartbeat
 from gridmill_worker.joining import joined
+from gridmill_worker.queue import require_reachable
 from gridmill_worker.task import Task
 
 log = logging.getLogger("gridmill")
@@ -45,6 +47,8 @@ class Service:
     def serve(self, on_ready: Callable[[str, str], None]) -> None:
         """Work until `stopping` is set. `on_ready` gets the names of the database and broker."""
         options = self._options
+        if options.broker:
+            require_reachable(by_url(options.broker))  # Before a database is created for nothing.
         with ExitStack() as stack:
             self._database = stack.enter_context(
                 Database(options.database, create=not options.burst, client=self._name)
@@ -65,7 +69,9 @@ class Service:
             sweeper = sweep.Sweeper(
                 self._database, self._queue, self._name, self._heartbeat.is_steady
             )
-            patiently(self._heartbeat.beat, self._stopping.is_set)
+            patiently(
+                self._heartbeat.beat, self._stopping.is_set, wait_for_room=options.wait_for_room
+            )
             on_ready(self._database.name, broker.name)
             duties = [
                 self._repeat(self._heartbeat.beat, self._heartbeat.interval),
