@@ -1,4 +1,4 @@
-"""The analyses, and other makers of canonical forms: python -m benchmarks.canonical --help
+"""The analyses, and other makers of canonical forms.
 
 A peer speaks the protocol in docs/solvers.md, and answers each puzzle with 1, a space and its own
 form. It has to solve the puzzle to get there, so its time is set against `solve` plus `canonical`.
@@ -7,7 +7,6 @@ form. It has to solve the puzzle to get there, so its time is set against `solve
 import argparse
 import contextlib
 import functools
-import sys
 import time
 from collections.abc import Callable
 
@@ -103,13 +102,3 @@ def _check_forms(puzzle_set: PuzzleSet, peers: dict[str, Peer]) -> None:
 def _first_occurrences(forms: Grids) -> list[int]:
     firsts: dict[str, int] = {}
     return [firsts.setdefault(form, index) for index, form in enumerate(to_strings(forms))]
-
-
-if __name__ == "__main__":
-    command_line = argparse.ArgumentParser(description=__doc__)
-    add_arguments(command_line)
-    try:
-        run(command_line.parse_args())
-    except GridmillError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_status)

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from gridmill_solver.symmetry import scramble
 from tests.support.servers import Postgres
 
 CHUNK = DEFAULT_CHUNK_SIZE["fast"]
+SETS = {"easy": "kaggle1m", "hard": "hardest_11+", "hardest": "hardest_1106"}
 COLUMNS = (
     "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns, answer_ok, detail,"
     " extra"
@@ -52,8 +54,7 @@ def run(args: argparse.Namespace) -> None:
 @functools.cache
 def _seeds(data: Path | None, kind: str) -> Grids:
     if data:
-        name = "kaggle1m" if kind == "easy" else "hardest_11+"
-        return next(standard_sets(data, [name])).puzzles
+        return next(standard_sets(data, [SETS[kind]])).puzzles
     return list(generated_sets(CHUNK))[0 if kind == "easy" else -1].puzzles
 
 
@@ -159,6 +160,10 @@ def against_copy(bench: Bench) -> None:
             with _scratch_database(server) as url:
                 seconds = bench.run(file, db=url).seconds
                 if not rows.exists():
+                    with psycopg.connect(url) as connection:
+                        size = "SELECT pg_total_relation_size('results')"
+                        [(used,)] = connection.execute(size).fetchall()
+                    print(f"Postgres takes {used / count:.0f} bytes a row")
                     metered(psql(url, f"\\copy results ({COLUMNS}) TO '{rows}'"))
                 return seconds
 
@@ -173,9 +178,9 @@ def against_copy(bench: Bench) -> None:
     _ratio("\\copy ÷ run", seconds["\\copy"] / seconds["run"])
 
 
-def workers_and_kernel(bench: Bench) -> None:
-    file = bench.file("hard", count := bench.scaled(500_000))
-    chunks = list(bench.chunks("hard", count))
+def workers_and_kernel(kind: str, bench: Bench) -> None:
+    file = bench.file(kind, count := bench.scaled(500_000))
+    chunks = list(bench.chunks(kind, count))
 
     def kernel() -> float:
         began = time.perf_counter()
@@ -183,15 +188,24 @@ def workers_and_kernel(bench: Bench) -> None:
             solve(puzzles)
         return time.perf_counter() - began
 
+    def kernel_on_two_threads() -> float:
+        """What the machine itself gives for a second core."""
+        began = time.perf_counter()
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(solve, chunks))
+        return time.perf_counter() - began
+
     seconds = bench.compare(
-        f"{count:,} hard puzzles",
+        f"{count:,} {kind} puzzles",
         {
             "1 worker": lambda: bench.run(file, "--workers", 1).seconds,
             "2 workers": lambda: bench.run(file, "--workers", 2).seconds,
             "bare kernel": kernel,
+            "on 2 threads": kernel_on_two_threads,
         },
     )
     _ratio("1 worker ÷ 2 workers", seconds["1 worker"] / seconds["2 workers"])
+    _ratio("bare kernel ÷ on 2 threads", seconds["bare kernel"] / seconds["on 2 threads"])
     _ratio("bare kernel ÷ 1 worker", seconds["bare kernel"] / seconds["1 worker"])
 
 
@@ -225,7 +239,8 @@ def start_up(bench: Bench) -> None:
 MEASUREMENTS = {
     "sqlite": against_executemany,
     "postgres": against_copy,
-    "hard": workers_and_kernel,
+    "hard": functools.partial(workers_and_kernel, "hard"),
+    "hardest": functools.partial(workers_and_kernel, "hardest"),
     "growth": growth,
     "start": start_up,
 }

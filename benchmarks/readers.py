@@ -1,4 +1,4 @@
-"""The readers, file to arrays, against `csv.reader`: python -m benchmarks.readers --help"""
+"""The readers, file to arrays, against `csv.reader`."""
 
 import argparse
 import csv
@@ -48,14 +48,14 @@ MEMORY_CASES = ("lines", "CSV", "Parquet")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--reader-rows", type=int, default=1_000_000, help="rows in each file that is read")
-    add("--reader-repeats", type=int, default=3, help="timed reads, of which the median counts")
-    add("--reader-scale", type=int, default=10, help="how much larger a second file is, for memory")
+    add("--rows", type=int, default=1_000_000, help="rows in each file that is read")
+    add("--repeats", type=int, default=3, help="timed reads, of which the median counts")
+    add("--scale", type=int, default=10, help="how much larger a second file is, for memory")
 
 
 def run(args: argparse.Namespace) -> None:
-    copies = max(args.reader_rows // DISTINCT_ROWS, 1)
-    rows, more_rows = copies * DISTINCT_ROWS, args.reader_scale * copies * DISTINCT_ROWS
+    copies = max(args.rows // DISTINCT_ROWS, 1)
+    rows, more_rows = copies * DISTINCT_ROWS, args.scale * copies * DISTINCT_ROWS
     fields = _generate_fields()
     titles = [
         "file",
@@ -74,10 +74,10 @@ def run(args: argparse.Namespace) -> None:
         for case in CASES:
             _write(text, case._replace(as_parquet=False), fields, copies)
             _write(file, case, fields, copies)
-            ours, theirs, memory = _compare(file, text, case, rows, args.reader_repeats)
+            ours, theirs, memory = _compare(file, text, case, rows, args.repeats)
             later = ""
             if case.name in MEMORY_CASES:
-                _write(file, case, fields, copies * args.reader_scale)
+                _write(file, case, fields, copies * args.scale)
                 later = figure(_in_new_process(file, more_rows)[1])
             figures = (1e6 * ours / rows, 1e6 * theirs / rows, theirs / ours, memory)
             print(table_row([case.name, *map(figure, figures), later], widths), flush=True)
@@ -152,9 +152,3 @@ def _read(file: Path, expected: int) -> tuple[float, float]:
     if rows != expected:
         raise GridmillError(f"The reader gave {rows:,} rows instead of {expected:,}.")
     return seconds, peak / 2**20
-
-
-if __name__ == "__main__":
-    command = argparse.ArgumentParser(description=__doc__)
-    add_arguments(command)
-    run(command.parse_args())

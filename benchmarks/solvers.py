@@ -1,9 +1,8 @@
-"""The `fast` solver against any others, on one thread: python -m benchmarks.solvers --help"""
+"""The `fast` solver against any others, on one thread."""
 
 import argparse
 import contextlib
 import functools
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -125,17 +124,3 @@ def _named_command(text: str) -> tuple[str, str]:
     if not name or not command.strip():
         raise argparse.ArgumentTypeError("write it as NAME=COMMAND")
     return name, command
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add_arguments(parser)
-    try:
-        run(parser.parse_args())
-    except GridmillError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_status)
-
-
-if __name__ == "__main__":
-    main()
