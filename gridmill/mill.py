@@ -18,7 +18,7 @@ from gridmill_producer.publisher import Publisher
 from gridmill_producer.sources import Source, count_jobs, open_inputs
 from gridmill_solver.errors import Stopped
 from gridmill_worker import broker as brokers
-from gridmill_worker.child import MAX_CONCURRENCY, usable_cores
+from gridmill_worker.child import MAX_CONCURRENCY
 from gridmill_worker.supervisor import Supervisor
 
 log = logging.getLogger("gridmill")
@@ -158,7 +158,7 @@ class Mill(Reader):
 
             def supervise(job: JobStatus) -> None:
                 if not job.ended:
-                    local.begin(self.database, self._broker, workers or usable_cores())
+                    local.begin(self.database, self._broker, workers)
                     local.check()
                 if on_progress:
                     on_progress(job)

@@ -8,7 +8,7 @@ import click
 from gridmill.cli.options import given, settings, to_type
 from gridmill.cli.terminal import INTERRUPTED, counted, say
 from gridmill_models.settings import broker_setting, database_setting
-from gridmill_worker.child import MAX_CONCURRENCY, WorkerOptions, usable_cores
+from gridmill_worker.child import MAX_CONCURRENCY, WorkerOptions
 
 
 @click.command()
@@ -28,12 +28,13 @@ def worker(concurrency: int | None, burst: bool, events: bool) -> int:
     options = WorkerOptions(
         database_setting(given("db")),
         broker_setting(given("broker")),
-        concurrency or usable_cores(),
+        concurrency,
         burst=burst,
         wait_for_room=not burst,
         events=events,
     )
     stopping, received = threading.Event(), []
+    service = Service(options, stopping)
 
     def stop(number: int, _: object) -> None:
         received.append(number)
@@ -43,10 +44,10 @@ def worker(concurrency: int | None, burst: bool, events: bool) -> int:
     def on_ready(database: str, broker: str) -> None:
         signal.signal(signal.SIGINT, stop)
         signal.signal(signal.SIGTERM, stop)
-        threads = counted(options.concurrency, "thread")
+        threads = counted(service.concurrency, "thread")
         say(f"Worker ready with {threads}. Database: {database}. Broker: {broker}.")
 
-    Service(options, stopping).serve(on_ready)
+    service.serve(on_ready)
     if not received:
         say("Nothing is left to solve.")
         return 0

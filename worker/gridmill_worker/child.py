@@ -31,7 +31,8 @@ MAX_CONCURRENCY = 1024
 class WorkerOptions:
     database: str = field(repr=False)
     broker: str | None = field(repr=False)
-    concurrency: int
+    concurrency: int | None
+    """By default a thread for each usable core, within a container's quota."""
     burst: bool = False
     wait_for_room: bool = False
     """On a full disk, wait. Right for a service, and wrong for a command that should end."""
@@ -43,10 +44,6 @@ def worker_name(pid: int, nonce: str) -> str:
     """Short and plain enough for Postgres to keep it whole as `application_name`."""
     host = re.sub(r"[^A-Za-z0-9.-]", "-", socket.gethostname())[:40]
     return f"{host}:{pid}:{nonce}"
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Child:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 
+from celery.utils.sysinfo import cpu_budget
+
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, DiskFull, Outage, patiently, warn_of
 from gridmill_models.ledger import recovery
@@ -38,10 +40,10 @@ class Service:
 
     def __init__(self, options: WorkerOptions, stopping: threading.Event) -> None:
         self._options = options
+        self.concurrency: int = options.concurrency or cpu_budget(use_cgroup_quota=True).count
         self._stopping = stopping
         self._name = worker_name(os.getpid(), options.nonce)
         self._alone = threading.BoundedSemaphore(MAX_ALONE)
-        self._troubles: dict[str, str] = {}
         self._fatal: BaseException | None = None
 
     def serve(self, on_ready: Callable[[str, str], None]) -> None:
@@ -58,13 +60,13 @@ class Service:
             about = {
                 "host": socket.gethostname(),
                 "pid": os.getpid(),
-                "concurrency": options.concurrency,
+                "concurrency": self.concurrency,
                 "broker": broker.name,
             }
             self._heartbeat = Heartbeat(self._database, self._name, about)
             app = make_app(broker, self._database.identity)
             consumer = Consumer(
-                app, self._name, options.concurrency, self._run_task, events=options.events
+                app, self._name, self.concurrency, self._run_task, events=options.events
             )
             sweeper = sweep.Sweeper(
                 self._database, self._queue, self._name, self._heartbeat.is_steady
@@ -75,7 +77,7 @@ class Service:
             on_ready(self._database.name, broker.name)
             duties = [
                 self._repeat(self._heartbeat.beat, self._heartbeat.interval),
-                self._repeat(sweeper.sweep, sweep.INTERVAL_SECONDS),
+                self._repeat(lambda: self._sweep(sweeper), sweep.INTERVAL_SECONDS),
             ]
             self._repeat(consumer.run, 0)
             self._repeat(lambda: consumer.free_leaked_slots(idle=not self._heartbeat.holds()), 1)
@@ -96,20 +98,26 @@ class Service:
                 pause = interval
                 try:
                     duty()
-                    self._troubles.pop(duty.__name__, None)
                 except Outage as outage:
                     if isinstance(outage, DiskFull) and not self._options.wait_for_room:
                         return self._give_up(outage)
                     warn_of(outage)
-                    self._troubles[duty.__name__] = str(outage)
                     pause = RETRY_SECONDS
                 except Exception as error:  # noqa: BLE001 - raised again by `serve`
                     return self._give_up(error)
-                self._heartbeat.trouble = self._troubles.get("sweep")
                 self._stopping.wait(pause)
             return None
 
         return _in_thread(loop)
+
+    def _sweep(self, sweeper: sweep.Sweeper) -> None:
+        """The sweep is always at the broker, so it is what tells `status` of an outage there."""
+        try:
+            sweeper.sweep()
+        except Outage as outage:
+            self._heartbeat.trouble = str(outage)
+            raise
+        self._heartbeat.trouble = None
 
     def _give_up(self, error: BaseException) -> None:
         if not self._stopping.is_set():

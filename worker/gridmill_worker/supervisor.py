@@ -34,7 +34,7 @@ class Supervisor:
             self._thread.join(1)
         self._child.stop()
 
-    def begin(self, database: "Database", broker: str | None, concurrency: int) -> None:
+    def begin(self, database: "Database", broker: str | None, concurrency: int | None) -> None:
         def supervise() -> None:
             try:
                 self._supervise(database, broker, concurrency)
@@ -50,7 +50,7 @@ class Supervisor:
         if self._error:
             raise self._error
 
-    def _supervise(self, database: "Database", broker: str | None, concurrency: int) -> None:
+    def _supervise(self, database: "Database", broker: str | None, concurrency: int | None) -> None:
         from gridmill_models.errors import Outage
         from gridmill_models.ledger.recovery import bury_worker
 
