@@ -109,4 +109,6 @@ def test_an_urgent_job_passes_a_long_one(sqlite_site, mixed):
     order = site.query(
         "SELECT name FROM chunks c JOIN jobs j ON j.id = job_id ORDER BY c.started_at"
     )
-    assert order == [("long",)] * 3 + [("urgent",)] + [("long",)] * 17 + [("idle",)]
+    # After the two that were done, the one being solved, and perhaps one that was already fetched.
+    assert order.index(("urgent",)) in (3, 4)
+    assert (len(order), order[-1]) == (22, ("idle",))

@@ -43,6 +43,7 @@ class Service:
         self.concurrency: int = options.concurrency or cpu_budget(use_cgroup_quota=True).count
         self._stopping = stopping
         self._name = worker_name(os.getpid(), options.nonce)
+        self._cores = threading.BoundedSemaphore(self.concurrency)
         self._alone = threading.BoundedSemaphore(MAX_ALONE)
         self._fatal: BaseException | None = None
 
@@ -65,9 +66,9 @@ class Service:
             }
             self._heartbeat = Heartbeat(self._database, self._name, about)
             app = make_app(broker, self._database.identity)
-            consumer = Consumer(
-                app, self._name, self.concurrency, self._run_task, events=options.events
-            )
+            # The spare thread starts on the next chunk while another waits for the database.
+            threads = self.concurrency + 1
+            consumer = Consumer(app, self._name, threads, self._run_task, events=options.events)
             sweeper = sweep.Sweeper(
                 self._database, self._queue, self._name, self._heartbeat.is_steady
             )
@@ -131,7 +132,9 @@ class Service:
                 self._stopping.set()
 
     def _run_task(self, chunk_id: int) -> None:
-        with self._heartbeat.hold() as hold:
+        with self._heartbeat.hold() as hold, ExitStack() as core:
+            # Before the claim, so that a chunk that waits here can still go to another worker.
+            core.enter_context(self._cores)
             if self._stopping.is_set():
                 return
             task = Task(self._database, hold.stop, wait_for_room=self._options.wait_for_room)
@@ -139,7 +142,7 @@ class Service:
                 if claim := task.claim(chunk_id, self._name, hold.token):
                     hold.claimed = True
                     if not claim.alone:
-                        task.solve(claim)
+                        task.solve(claim, on_solved=core.close)
                     elif death := self._solve_alone(claim, hold.stop):
                         task.fail(claim, f"the process in which it ran alone {death}")
             except Stopped:

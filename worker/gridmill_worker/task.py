@@ -43,9 +43,10 @@ class Task:
             self._database.note,
         )
 
-    def solve(self, claim: Claim) -> None:
+    def solve(self, claim: Claim, on_solved: Callable[[], object] = lambda: None) -> None:
+        """`on_solved` is called when only the writing is left."""
         try:
-            self._solve_and_store(claim)
+            self._solve_and_store(claim, on_solved)
         except (Stopped, DiskFull, Unusable):
             raise
         except Exception as error:  # noqa: BLE001 - whatever it is, the ledger keeps it
@@ -55,7 +56,7 @@ class Task:
         if self._step(lambda connection: claims.fail(connection, claim, error)):
             log.warning("Chunk %d of job %d failed: %s", claim.chunk_id, claim.job_id, error)
 
-    def _solve_and_store(self, claim: Claim) -> None:
+    def _solve_and_store(self, claim: Claim, on_solved: Callable[[], object]) -> None:
         _load_kernels(claim.solver, claim.analyses)
         began = time.monotonic()
         packed = self._step(
@@ -73,6 +74,7 @@ class Task:
             from gridmill_worker.findings import with_findings
 
             rows = with_findings(rows, claim, self._stop)
+        on_solved()
         write_rows = bulk.prepare(rows, self._database.engine.dialect.name)
         solved_at = time.monotonic()
         self._step(
