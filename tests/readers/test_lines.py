@@ -195,3 +195,9 @@ def test_one_odd_line_leaves_the_others_on_the_fast_path(monkeypatch):
     content[400] = P1[:80]
     assert len(read(text(*content))) == 600
     assert set(slow) == {0, 401}  # The sample has no line numbers.
+
+
+def test_puzzles_that_share_a_line_are_not_taken_for_one():
+    rows = read("\n".join([*PUZZLES, f"{P1} {P2}\f{P3}"]))
+    assert [row.puzzle for row in rows] == [*PUZZLES, None]
+    assert rows[-1].fault.startswith("3 puzzles share one line")

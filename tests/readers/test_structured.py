@@ -15,6 +15,7 @@ from tests.readers.samples import (
     ANSWERS,
     P1,
     P2,
+    P3,
     PAIRS,
     PUZZLES,
     failure,
@@ -233,3 +234,8 @@ def test_python_objects_are_streamed():
 def test_what_is_no_collection_of_puzzles_is_refused(puzzles):
     with pytest.raises(InputError):
         read_objects(puzzles)
+
+
+def test_a_repeated_key_loses_no_puzzle():
+    assert puzzles_in(f'{{"easy": ["{P1}", "{P2}"], "easy": ["{P3}"]}}') == [P1, P2, P3]
+    assert puzzles_in(f'{{"a": "{P1}", "a": "{P2}", "a": "{P3}"}}') == [P1, P2, P3]

@@ -1,6 +1,5 @@
 """A JSON document: an array, which is streamed, or an object, which is read whole."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +22,7 @@ _lone_row = re.compile(rf"{_FILLER}\[[^\[\]{{}}]{{,60}}\],?\s*\n\s*\[").match
 _printed_array = re.compile(r"""\s*\[+(?:'|\d\.? +\d)""").match
 """What Python and NumPy print, which the reader of free text takes."""
 _skip_filler = re.compile(_FILLER)
-_decode = json.JSONDecoder().raw_decode
+_decode = json_records.DECODER.raw_decode
 _MOST_PARTS = (
     ("[{:", limits.JSON_OBJECT_PARTS, "arrays, objects and keys"),
     (",", limits.JSON_OBJECT_VALUES, "values"),

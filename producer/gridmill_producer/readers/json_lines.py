@@ -1,6 +1,5 @@
 """JSON Lines: a value a line."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -51,7 +50,7 @@ def _parse(number: int, line: str) -> Item:
     if text.startswith(('"{', '"[')) and text.endswith('"'):  # As a spreadsheet saves a line.
         text = text[1:-1].replace('""', '"')
     try:
-        return Item(number, json.loads(text), len(line))
+        return Item(number, json_records.DECODER.decode(text), len(line))
     except RecursionError:
         raise limits.too_deep() from None
     except ValueError as error:

@@ -1,5 +1,7 @@
 """JSON values as rows: bare puzzles, or objects and lists that hold one among other things."""
 
+import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -23,6 +25,20 @@ class Item(NamedTuple):
     size: int = 0
     """The length of its text."""
     fault: str | None = None
+
+
+def _keep_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A plain `dict` would drop all but the last value of a key, and puzzles with them."""
+    if len(found := dict(pairs)) == len(pairs):
+        return found
+    found, seen = {}, Counter[str]()
+    for key, value in pairs:
+        seen[key] += 1
+        found[key if seen[key] == 1 else f"{key} ({seen[key]})"] = value
+    return found
+
+
+DECODER = json.JSONDecoder(object_pairs_hook=_keep_repeated_keys)
 
 
 def is_attempt(value: object) -> bool:

@@ -25,6 +25,8 @@ _AROUND_TEXT = " \t\f,;:|=#&/"
 """What is trimmed from the text around a grid."""
 _ANSWER_BLANKS = 9
 """A second grid with more blanks than this is no answer, but text like any other."""
+_MOST_PUZZLES = 2
+"""A second may be another form of the first. With more, the line ends have been lost."""
 _LONG_ID = 40
 
 _IN_TOKEN = f"[^{re.escape(_SEPARATORS)}]"
@@ -109,7 +111,9 @@ def read_line(number: int, text: str, answers_beside: bool) -> Row | None:
     around = {key: part.strip(_AROUND_TEXT) for key, part in around.items()}
     grid = text[slice(*puzzle)]
     fault = None
-    if not answer and not blanks[puzzle]:
+    if (puzzles := sum(count > _ANSWER_BLANKS for count in blanks.values())) > _MOST_PUZZLES:
+        fault = f"{puzzles} puzzles share one line: {cells.shown(text)}"
+    elif not answer and not blanks[puzzle]:
         if any(cells.hides_puzzle(part, grid) for part in (text[: puzzle[0]], text[puzzle[1] :])):
             fault = f"the puzzle beside this answer has unknown blanks: {cells.shown(text)}"
         elif answers_beside and _is_solved(grid):
