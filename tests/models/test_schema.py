@@ -110,6 +110,9 @@ def test_the_declarative_classes_and_plain_sqlite_read_a_job(site, mixed):
         result = session.get(Result, (job.id, 20))
     assert (job.state, job.total, job.done, job.source) == ("done", 1000, 1000, str(mixed))
     assert job.created_at <= job.started_at <= job.finished_at == chunk.finished_at
+    assert (chunk.finished_at - chunk.started_at).total_seconds() == pytest.approx(
+        chunk.solve_seconds + chunk.write_seconds, abs=1e-5
+    )
     assert min(chunk.wait_seconds, chunk.solve_seconds, chunk.write_seconds) > 0
     assert (result.solution, result.answer_ok, result.extra) == (SOLUTION, True, {"id": "é19"})
     if path := site.mill.database.path:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlalchemy import Connection, Update, bindparam, case, delete, or_, select, update
 
@@ -57,7 +58,8 @@ _MARK_DONE = (
     .where(_CHUNK, Chunk.token == bindparam("mine"))
     .values(state="done", token=None, error=None)
 )
-_STAMP = update(Chunk).where(_CHUNK).values(finished_at=Now())
+_NOW = select(Now())
+_STAMP = update(Chunk).where(_CHUNK)
 _DROP_ROWS = delete(Result).where(
     Result.job_id == bindparam("job"), Result.seq.between(bindparam("first"), bindparam("last"))
 )
@@ -102,10 +104,14 @@ def finish(
     if not counts.get("n_gave_up"):
         connection.execute(_DROP_INPUT, chunk)  # First, so that the rows can reuse its pages.
     write_rows(connection)
+    now, write_seconds = connection.execute(_NOW).scalar_one(), time.monotonic() - solved_at
     times = {
+        # Not the claim's time, or a first job's rate would count the solver's compilation.
+        "started_at": now - timedelta(seconds=solve_seconds + write_seconds),
+        "finished_at": now,
         "wait_seconds": claim.wait_seconds,
         "solve_seconds": solve_seconds,
-        "write_seconds": time.monotonic() - solved_at,
+        "write_seconds": write_seconds,
     }
     connection.execute(_STAMP, {**chunk, **times})
     return True
