@@ -25,6 +25,7 @@ from gridmill.cli import (
 )
 from gridmill.cli.options import remedies_to_paste, settings
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
+from gridmill_models.errors import quiet_drivers
 from gridmill_models.settings import library_settings
 from gridmill_solver.errors import GridmillError
 
@@ -77,8 +78,7 @@ def main() -> NoReturn:
     logger = logging.getLogger("gridmill")
     logger.addHandler(LogHandler())
     logger.setLevel(logging.INFO)
-    logging.getLogger("psycopg").setLevel(logging.ERROR)
-    logging.getLogger("sqlalchemy").setLevel(logging.CRITICAL)
+    quiet_drivers()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     status = _run()

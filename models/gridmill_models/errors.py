@@ -38,6 +38,12 @@ class Unusable(InputError):
     """The database is missing, damaged, forbidden, foreign or too new. Waiting will not help."""
 
 
+def quiet_drivers() -> None:
+    """For Gridmill's own processes: an outage is told in a sentence, not in their tracebacks."""
+    for library in ("psycopg", "sqlalchemy"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
+
+
 _warned_at: dict[str, float] = {}
 
 

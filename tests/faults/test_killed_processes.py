@@ -3,7 +3,7 @@
 import os
 import signal
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -58,7 +58,9 @@ def test_run_restarts_its_worker_and_the_embedded_server_and_its_keeper(
     site.await_chunks(done=5, running=1)
 
     def named(word):
-        return [p for p in site.living() if word in " ".join(p.cmdline()[:4])]
+        with suppress(psutil.NoSuchProcess):  # One has just died, so look again.
+            return [p for p in site.living() if word in " ".join(p.cmdline()[:4])]
+        return []
 
     for word in ("valkey-server ", "keeper.py", "-m gridmill_worker"):
         [victim] = until(lambda word=word: len(found := named(word)) == 1 and found)

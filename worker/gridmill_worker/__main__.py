@@ -9,6 +9,7 @@ import sys
 import threading
 from typing import Any, TextIO
 
+from gridmill_models.errors import patiently, quiet_drivers
 from gridmill_solver.errors import GridmillError, InputError, Stopped
 
 
@@ -33,7 +34,6 @@ class _Parent(logging.Handler):
 def _obey(parent: _Parent) -> None:
     gc.disable()  # Imports make many objects and no garbage.
     from gridmill_models.database import Database
-    from gridmill_models.errors import patiently
     from gridmill_models.ledger.claims import Claim
     from gridmill_solver.arrays import Stop
     from gridmill_worker.child import WorkerOptions
@@ -68,6 +68,7 @@ def _obey(parent: _Parent) -> None:
 def main() -> None:
     parent = _Parent()
     logging.getLogger("gridmill").addHandler(parent)
+    quiet_drivers()
     status = 0
     try:
         _obey(parent)
