@@ -10,13 +10,13 @@ import click
 from gridmill.cli.options import as_json, max_guesses_option, solver_option
 from gridmill.cli.terminal import say, show, show_json
 from gridmill_solver.errors import InputError
-from gridmill_solver.terms import DEFAULT_CLUES, DEFAULT_SOLVER
+from gridmill_solver.terms import COMPILING, DEFAULT_CLUES, DEFAULT_SOLVER
 
 _MAX_PUZZLE_BYTES = 1 << 16
 
 
 def _announce() -> None:
-    say("Compiling the solver for this CPU. That happens once, and takes up to a minute.")
+    say(COMPILING)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".

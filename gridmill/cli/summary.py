@@ -47,7 +47,7 @@ def why_still(reader: "Reader", job: "JobStatus") -> str | None:
             f"{counted(job.failed_chunks, 'chunk')} of job {job.id} failed ({job.error}); "
             f"`{to_type(f'retry {job.id}')}` tries again."
         )
-    retry = to_type(f"retry {job.id} --max-guesses {max(job.max_guesses * 10, 1000)}")
+    retry = to_type(f"retry {job.id} --max-guesses {job.next_max_guesses}")
     return f"The solver gave up on {counted(job.counts['gave_up'], 'puzzle')}; try `{retry}`."
 
 

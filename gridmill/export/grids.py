@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill.export.text import write_text
-from gridmill_models.bulk import buffers
+from gridmill_models import buffers
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
 
@@ -42,7 +42,7 @@ def write_npy(file: BinaryIO, names: Sequence[str], batches: Iterable[pa.RecordB
     """N×9×9 for one column, and N×2×9×9 for two."""
     with TemporaryFile() as cells:
         for batch in batches:
-            cells.write(np.hstack([_digits(column) for column in batch.columns]).data)
+            cells.write(np.hstack([buffers.grids(column) for column in batch.columns]).data)
         _write_array(file, cells, len(names))
 
 
@@ -52,7 +52,7 @@ def write_npz(file: BinaryIO, names: Sequence[str], batches: Iterable[pa.RecordB
         spools = [stack.enter_context(TemporaryFile()) for _ in names]
         for batch in batches:
             for cells, column in zip(spools, batch.columns, strict=True):
-                cells.write(_digits(column).data)
+                cells.write(buffers.grids(column).data)
         whole = stack.enter_context(TemporaryFile())  # A compressor cannot seek, as ZIP does.
         with zipfile.ZipFile(whole, "w") as archive:
             for name, cells in zip(names, spools, strict=True):
@@ -61,12 +61,6 @@ def write_npz(file: BinaryIO, names: Sequence[str], batches: Iterable[pa.RecordB
                     _write_array(member, cells, 1)
         whole.seek(0)
         shutil.copyfileobj(whole, file)
-
-
-def _digits(column: pa.Array) -> np.ndarray:
-    codes = buffers.text(column)[0].reshape(-1, CELLS)
-    digits: np.ndarray = np.maximum(codes, ord("0")) - np.uint8(ord("0"))  # "." is below "0".
-    return digits
 
 
 def _write_array(file: IO[bytes], cells: IO[bytes], grids_a_row: int) -> None:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.json
 
 from gridmill.export.writing import Sheet
-from gridmill_models.bulk import buffers
+from gridmill_models import buffers
 from gridmill_models.layout import Layout
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import OWN_WORDS

@@ -8,7 +8,7 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gridmill_models.bulk import buffers
+from gridmill_models import buffers
 from gridmill_models.queries.columns import JSON, OWN_WORDS, is_users_text
 
 log = logging.getLogger("gridmill")

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from gridmill_models.buffers import from_bytes, to_bytes
 from gridmill_solver.arrays import Grids
 from gridmill_solver.terms import CELLS
 
@@ -86,15 +87,12 @@ class Batch:
         row = pa.record_batch(
             {name: pa.ListArray.from_arrays([0, len(v)], v) for name, v in columns.items()}
         )
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, row.schema) as writer:
-            writer.write_batch(row)
-        packed: bytes = sink.getvalue().to_pybytes()
+        packed: bytes = to_bytes(row).to_pybytes()
         return packed
 
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
-        row = pa.ipc.open_stream(packed).read_next_batch()
+        row = from_bytes(packed)
         fields = {name: row.column(name).values for name in row.schema.names}
         for name in fields.keys() - _TEXT_FIELDS:
             fields[name] = fields[name].to_numpy()

@@ -68,6 +68,11 @@ class JobStatus:
         return self.finished and self.counts["unique"] == self.total and not self.wrong_answers
 
     @property
+    def next_max_guesses(self) -> int:
+        """The limit to suggest for a retry."""
+        return max(self.max_guesses * 10, 1000)
+
+    @property
     def seconds(self) -> float | None:
         """From the start of the first chunk to the end of the last."""
         if self.started_at and self.finished_at:

@@ -194,7 +194,6 @@ class Result(Base):
     count_capped: Mapped[bool | None]
 
 
-ANALYSIS_COLUMNS = ("canonical", "grade", "minimal", "solution_count", "count_capped")
 COUNTS = (*(f"n_{status}" for status in STATUSES), "right_answers", "wrong_answers")
 
 
@@ -205,10 +204,8 @@ def _sum(value: Any, *states: str) -> ColumnElement[int]:
 
 
 _unfinished = _sum(1, "queued", "running", "cancelled")
-_cut_off = and_(
-    ~Submission.loaded,
-    or_(Submission.load_token.is_(None), Submission.load_lease_until < Epoch()),
-)
+NO_LOADER = or_(Submission.load_token.is_(None), Submission.load_lease_until < Epoch())
+_cut_off = and_(~Submission.loaded, NO_LOADER)
 _state = case(
     (Submission.cancelled, "cancelled"),
     (_cut_off, "failed"),

@@ -12,6 +12,8 @@ DEFAULT_CLUES = 30
 FEWEST_CLUES = 21
 """The givens of a generated puzzle. Each one fewer than this is many times harder to find."""
 
+COMPILING = "Compiling the solver for this CPU. That happens once, and takes up to a minute."
+
 
 class Status(IntEnum):
     """A puzzle's verdict. Arrays hold the number, and the database holds the name."""

@@ -5,7 +5,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill_models.bulk import buffers
 from gridmill_solver.arrays import Grids
 from gridmill_solver.terms import CELLS
 from gridmill_solver.text import to_text
@@ -28,12 +27,6 @@ def grid_text(grids: Grids, kept: Mask) -> pa.Array:
     bounds = np.arange(len(grids) + 1, dtype=np.int32) * CELLS
     parts = (np.packbits(kept, bitorder="little"), bounds, to_text(grids))
     return pa.Array.from_buffers(pa.string(), len(grids), [pa.py_buffer(part) for part in parts])
-
-
-def text_grids(column: pa.Array) -> Grids:
-    """The inverse of `grid_text`: all zeros where the column is null."""
-    codes, _ = buffers.text(column.fill_null("." * CELLS))
-    return (np.maximum(codes, ord("0")) - np.uint8(ord("0"))).reshape(len(column), CELLS)
 
 
 def spread(texts: list[str], rows: Mask) -> pa.Array:

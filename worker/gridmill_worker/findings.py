@@ -4,12 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gridmill_models import buffers
 from gridmill_models.ledger.claims import Claim
 from gridmill_solver.arrays import Solved, Stop
 from gridmill_solver.audit.analyze import analyze
 from gridmill_solver.audit.terms import DEFAULT_COUNT_LIMIT, GRADES
 from gridmill_solver.terms import STATUSES, Status
-from gridmill_worker.columns import grid_text, text_grids, where
+from gridmill_worker.columns import grid_text, where
 
 
 def with_findings(rows: pa.RecordBatch, claim: Claim, stop: Stop) -> pa.RecordBatch:
@@ -17,8 +18,8 @@ def with_findings(rows: pa.RecordBatch, claim: Claim, stop: Stop) -> pa.RecordBa
     status = pc.index_in(rows["status"], pa.array(STATUSES)).to_numpy().astype(np.uint8)
     no_effort = np.zeros(len(rows), np.int64)
     found = analyze(
-        text_grids(rows["puzzle"]),
-        Solved(status, text_grids(rows["solution"]), no_effort, no_effort),
+        buffers.grids(rows["puzzle"]),
+        Solved(status, buffers.grids(rows["solution"]), no_effort, no_effort),
         claim.analyses.split(","),
         count_limit=claim.count_limit or DEFAULT_COUNT_LIMIT,
         stop=stop,

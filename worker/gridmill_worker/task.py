@@ -20,6 +20,7 @@ from gridmill_models.ledger.claims import Claim
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import Stopped
 from gridmill_solver.solve import warm_up
+from gridmill_solver.terms import COMPILING
 from gridmill_worker.rows import result_rows
 
 log = logging.getLogger("gridmill")
@@ -97,7 +98,7 @@ class Task:
 
 @functools.cache
 def _announce_compilation() -> None:
-    log.warning("Compiling the solver for this CPU. That happens once, and takes up to a minute.")
+    log.warning(COMPILING)
 
 
 @functools.cache

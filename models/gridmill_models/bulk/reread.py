@@ -3,21 +3,15 @@
 import pyarrow as pa
 from sqlalchemy import JSON, Connection, Text, cast, select
 
-from gridmill_models.tables import ANALYSIS_COLUMNS, Result
+from gridmill_models.queries.columns import ANALYSIS_OF, schema_of
+from gridmill_models.tables import Result
 
-_ARROW_TYPES = {
-    "BigInteger": pa.int64(),
-    "Integer": pa.int32(),
-    "SmallInteger": pa.int16(),
-    "Boolean": pa.bool_(),
-    "Text": pa.string(),
-}
 _COLUMNS = [
     cast(column, Text).label(column.name) if isinstance(column.type, JSON) else column
     for column in Result.__table__.columns
-    if column.name not in ANALYSIS_COLUMNS
+    if column.name not in ANALYSIS_OF
 ]
-_SCHEMA = pa.schema((column.name, _ARROW_TYPES[type(column.type).__name__]) for column in _COLUMNS)
+_SCHEMA = schema_of(column.name for column in _COLUMNS)
 
 
 def stored_rows(connection: Connection, job_id: int, first_seq: int, size: int) -> pa.RecordBatch:

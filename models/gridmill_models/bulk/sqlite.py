@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from gridmill_models.bulk import buffers
+from gridmill_models import buffers
 
 _VALUE_BITS = 63
 

@@ -10,7 +10,7 @@ from gridmill_models.clock import Epoch
 from gridmill_models.layout import Layout
 from gridmill_models.ledger import control
 from gridmill_models.settings import lease_seconds
-from gridmill_models.tables import Chunk, ChunkInput, Ledger, Submission
+from gridmill_models.tables import NO_LOADER, Chunk, ChunkInput, Ledger, Submission
 from gridmill_solver.errors import GridmillError
 
 
@@ -56,10 +56,9 @@ def find_or_create(
 def take(connection: Connection, job_id: int) -> Load | None:
     """Become the job's loader, unless it is loaded or cancelled, or its loader is alive."""
     token = secrets.token_hex(16)
-    free = Submission.load_token.is_(None) | (Submission.load_lease_until < Epoch())
     taken = connection.execute(
         update(Submission)
-        .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, free)
+        .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, NO_LOADER)
         .values(load_token=token, load_lease_until=Epoch() + lease_seconds(), load_error=None)
         .returning(Submission.priority, Submission.chunk_size)
     ).first()

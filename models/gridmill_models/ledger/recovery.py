@@ -7,7 +7,7 @@ from sqlalchemy import Connection, case, delete, exists, insert, select, text, u
 from gridmill_models.clock import Epoch, Now
 from gridmill_models.ledger.claims import REQUEUED
 from gridmill_models.settings import lease_seconds
-from gridmill_models.tables import Chunk, Submission, Worker
+from gridmill_models.tables import NO_LOADER, Chunk, Submission, Worker
 
 # A lost worker says little about its chunk, so this is high. It ends the rare chunk that takes
 # down a whole container, where no process is left to see that it ran alone.
@@ -100,9 +100,5 @@ def mark_published(connection: Connection, chunk_ids: Collection[int]) -> None:
 def work_is_left(connection: Connection) -> bool:
     """Whether any chunk is queued or running, or any load may still add one."""
     unfinished = exists().where(Chunk.state.in_(("queued", "running")))
-    loading = exists().where(
-        ~Submission.loaded,
-        Submission.load_token.is_not(None),
-        Submission.load_lease_until >= Epoch(),
-    )
+    loading = exists().where(~Submission.loaded, ~NO_LOADER)
     return bool(connection.scalar(select(unfinished | loading)))

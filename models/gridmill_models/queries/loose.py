@@ -7,6 +7,8 @@ from tempfile import TemporaryFile
 
 import pyarrow as pa
 
+from gridmill_models.buffers import from_bytes, to_bytes
+
 
 def column_of(values: Sequence[object]) -> pa.Array:
     """Booleans, whole numbers or numbers if all the values are such, and otherwise text."""
@@ -21,17 +23,6 @@ def _text(value: object) -> str:
     if isinstance(value, bytes):
         return f"\\x{value.hex()}"  # As Postgres prints it.
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def to_bytes(batch: pa.RecordBatch) -> pa.Buffer:
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, batch.schema) as writer:
-        writer.write_batch(batch)
-    return sink.getvalue()
-
-
-def from_bytes(data: bytes) -> pa.RecordBatch:
-    return pa.ipc.open_stream(data).read_next_batch()
 
 
 @contextmanager

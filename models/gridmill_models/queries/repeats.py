@@ -65,7 +65,7 @@ def require_comparable(job: JobStatus, *, exact: bool) -> None:
         elif job.failed_chunks:
             command = f"retry {job.id}"
         else:
-            command = f"retry {job.id} --max-guesses {max(job.max_guesses * 10, 1000)}"
+            command = f"retry {job.id} --max-guesses {job.next_max_guesses}"
         raise GridmillError(
             f"Job {job.id} is unfinished, so a duplicate could be missed; "
             f"run `gridmill {command}` first."

@@ -14,9 +14,10 @@ from typing import IO, Self
 
 import pyarrow as pa
 
+from gridmill_models.buffers import from_bytes, to_bytes
 from gridmill_models.database import Database
 from gridmill_models.queries.guards import read_only
-from gridmill_models.queries.loose import column_of, from_bytes, to_bytes
+from gridmill_models.queries.loose import column_of
 from gridmill_solver.errors import InputError
 
 _BATCH_ROWS = 2_000
