@@ -105,8 +105,8 @@ class Database:
         with self.write() as connection:
             return step(connection, *a, **k)
 
-    def note(self, step: Callable[[Connection], T]) -> T:
-        """As `change`, for a step that nobody is told of until a later, durable one."""
+    def change_unsynced(self, step: Callable[[Connection], T]) -> T:
+        """Write without waiting for the disk. Tell nobody of it before a later, durable step."""
         with self.write(durable=False) as connection:
             return step(connection)
 

@@ -110,7 +110,7 @@ class Loader:
                 packed=chunk.pack(),
                 published=publish,
             )
-            chunk_id = patiently(partial(self._database.note, store))
+            chunk_id = patiently(partial(self._database.change_unsynced, store))
             if publish:
                 self._publisher.publish(chunk_id, load.priority)
             stored += len(chunk)

@@ -41,7 +41,7 @@ class Task:
     def claim(self, chunk_id: int, worker: str, token: str) -> Claim | None:
         return self._step(
             lambda connection: claims.claim(connection, chunk_id, worker, token),
-            self._database.note,
+            self._database.change_unsynced,
         )
 
     def solve(self, claim: Claim, on_solved: Callable[[], object] = lambda: None) -> None:
