@@ -6,9 +6,19 @@
 Each format's module has a `read` that returns a `Dataset`. docs/formats.md has the rules.
 """
 
-from .dataset import Dataset
-from .detect import read_datasets
+from gridmill_producer.read_options import ReadOptions
+
+from .dataset import Dataset, LeftOut
+from .detect import read_datasets, read_file
 from .objects import read_objects
 from .single import parse_puzzle
 
-__all__ = ["Dataset", "parse_puzzle", "read_datasets", "read_objects"]
+__all__ = [
+    "Dataset",
+    "LeftOut",
+    "ReadOptions",
+    "parse_puzzle",
+    "read_datasets",
+    "read_file",
+    "read_objects",
+]

@@ -36,12 +36,27 @@ class Dataset:
     """Its name in the archive that holds it."""
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """A file, or a member of an archive, that gives no rows."""
+
+    member: str | None
+    cause: str
+    remedy: str
+    damaged: bool
+    """It looks like damaged, unreadable or ambiguous puzzles, rather than like something else."""
+
+    def __str__(self) -> str:
+        """The refusal, for a file that stands alone."""
+        return f"no 9×9 puzzle found: {self.cause}; {self.remedy}"
+
+
 class NoPuzzles(InputError):
     """The input is something else. That alone does not spoil the archive that holds it."""
 
     def __init__(self, cause: str, remedy: str = "check that it is the right file") -> None:
         super().__init__(f"no 9×9 puzzle found: {cause}; {remedy}")
-        self.cause = cause
+        self.cause, self.remedy = cause, remedy
 
 
 def proven(dataset: Dataset) -> Dataset:

@@ -1,7 +1,7 @@
 """Puzzles as Python values, from the caller or from JSON: strings and lists of cells or rows."""
 
 import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from gridmill_models.batch import Batch
 from gridmill_models.layout import Layout
+from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
 
@@ -28,7 +29,7 @@ _repr = reprlib.Repr()
 _repr.maxlevel, _repr.maxlist, _repr.maxtuple = 2, 12, 12
 
 
-def read_objects(puzzles: Iterable[object] | np.ndarray) -> Dataset:
+def read_objects(puzzles: Any, options: ReadOptions = ReadOptions()) -> Dataset:  # noqa: B008
     """Each item is one puzzle, and its `line` is its position from 1."""
     if isinstance(puzzles, str | bytes):
         raise InputError("the puzzles are one string; pass a list of puzzles")

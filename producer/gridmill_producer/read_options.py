@@ -1,0 +1,47 @@
+"""What a user can say about how a file is to be read. The command line imports this at start."""
+
+from dataclasses import dataclass
+
+from gridmill_solver.errors import InputError
+
+INPUT_FORMATS = (
+    "lines",
+    "grids",
+    "csv",
+    "tsv",
+    "json",
+    "jsonl",
+    "xml",
+    "parquet",
+    "npy",
+    "xlsx",
+    "xls",
+    "sqlite",
+)
+DIGIT_SETS = ("1-9", "0-8", "2-10", "A-I")
+NO_ANSWERS = "none"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of what the readers would tell from the content. None leaves it to them."""
+
+    input_format: str | None = None
+    column: str | None = None
+    """The field of the puzzles: its name, or its number from 1."""
+    answer_column: str | None = None
+    """The field of the answers, or "none"."""
+    digits: str | None = None
+
+    def __post_init__(self) -> None:
+        for what, value, choices in (
+            ("The input format", self.input_format, INPUT_FORMATS),
+            ("The digits", self.digits, DIGIT_SETS),
+        ):
+            if value is not None and value not in choices:
+                raise InputError(f"{what} must be one of {', '.join(choices)}, not {value!r}.")
+        for what, value in (("The column", self.column), ("The answer column", self.answer_column)):
+            if value is not None and not (isinstance(value, str) and value):
+                raise InputError(f"{what} must be a name, or a number as text, not {value!r}.")
+        if self.column is not None and self.column == self.answer_column != NO_ANSWERS:
+            raise InputError(f"The column {self.column!r} cannot hold both puzzles and answers.")
