@@ -2,11 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from gridmill.export.files import require_writable
-from gridmill.export.formats import choose_format
+from gridmill.export.formats import Target, choose_format
 from gridmill_models import progress
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, WorkerStatus
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from gridmill.export.job import Exported
-    from gridmill.export.writing import Target
     from gridmill_models.queries.duplicates import Group
     from gridmill_models.queries.results import Results
     from gridmill_models.queries.stats import Stats
@@ -73,7 +70,7 @@ class Reader:
     def export(
         self,
         job: JobRef,
-        target: "Target",
+        target: Target,
         selection: Selection = EVERYTHING,
         *,
         format: str | None = None,
@@ -84,9 +81,8 @@ class Reader:
         """Write a job's rows to a path, whose extension picks the format, or to a binary file."""
         from gridmill.export.job import export_job
 
-        format = self._format_for(target, format)
         return export_job(
-            *(self.database, self.status(job), selection, target, format),
+            *(self.database, self.status(job), selection, target, choose_format(target, format)),
             columns=columns,
             original=original,
             verbatim=verbatim,
@@ -121,25 +117,21 @@ class Reader:
     def export_sql(
         self,
         query: str,
-        target: "Target",
+        target: Target,
         *,
         format: str | None = None,
         limit: int | None = None,
         verbatim: bool = False,
     ) -> int:
         """Stream the answer to one SELECT, as `export` does, and return the number of rows."""
-        from gridmill.export.query import export_query
+        from gridmill.export.job import source_files
+        from gridmill.export.query import export_answer
+        from gridmill_models.queries.sql import Answer
 
-        format = self._format_for(target, format)
-        return export_query(self.database, query, target, format, limit, verbatim)
-
-    def _format_for(self, target: "Target", format: str | None) -> str:
-        """A path that would overwrite the database, or any job's input, is refused."""
-        if not isinstance(target, str | os.PathLike):
-            return choose_format(None, format)
-        inputs = [job.source for job in self.jobs() if Path(job.source).is_absolute()]
-        require_writable(target, inputs=inputs, db=self.database.path)
-        return choose_format(target, format)
+        format = choose_format(target, format)
+        reads = source_files(self.jobs())  # A query may read any job.
+        answer = Answer(self.database, query, limit)
+        return export_answer(answer, target, format, reads=reads, verbatim=verbatim)
 
     def _open(self, *, create: bool) -> Database:
         if self._database is None:

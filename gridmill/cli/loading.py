@@ -51,10 +51,10 @@ def run(
     with Supervisor() as supervisor:
         mill = open_mill()
         if output:
-            from gridmill.export import check_target
+            from gridmill.export.targets import check_target
             from gridmill_producer.sources import count_jobs
 
-            check_target(output, inputs=files, db=given("db"))
+            check_target(output, reads=files, db=given("db"))
             _require_one_job(count_jobs(files, options.column))
         with _progress() as display:
             jobs = mill.run(

@@ -1,27 +1,26 @@
-"""Where `results` and `sql` send their rows, and in which format."""
+"""Where a command sends its rows, and in which format."""
 
 import functools
 import io
 import re
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import click
 
-from gridmill.cli.terminal import counted, plain, say
+from gridmill.cli.terminal import counted, say
 from gridmill.export.formats import BINARY, FORMATS, choose_format
+from gridmill.wording import plain
 from gridmill_solver.errors import InputError
 
 SCREEN_ROWS = 40
 _STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 _OPTIONS = (
-    click.option(
-        "--format", type=click.Choice(FORMATS), help="[default: by the extension of -o, or table]"
-    ),
+    click.option("--format", type=click.Choice(FORMATS), help="[default: by the extension of -o]"),
     click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl."),
     click.option(
         "-o", "--output", metavar="FILE", help="Add .gz, .bz2, .xz or .zst to compress it."
@@ -48,6 +47,10 @@ class Output:
         if self.format in BINARY:
             raise InputError(f"{self.format} is not text; write it to a file with -o.")
         return cast(BinaryIO, _Screen())
+
+    def or_else(self, format: str) -> "Output":
+        """Take `format` if neither an option nor a file's name says which."""
+        return self if self.path or self.format else replace(self, format=format)
 
     @property
     def is_glance(self) -> bool:

@@ -6,7 +6,8 @@ from collections import deque
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from gridmill.cli.terminal import duration, plain, say
+from gridmill.cli.terminal import duration, say
+from gridmill.wording import plain
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

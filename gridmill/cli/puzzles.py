@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
-from gridmill.cli.options import as_json, max_guesses_option, solver_option
+from gridmill.cli.options import as_json, given, max_guesses_option, solver_option
+from gridmill.cli.output import Output, output_options
 from gridmill.cli.terminal import say, show, show_json
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import COMPILING, DEFAULT_CLUES, DEFAULT_SOLVER
@@ -60,8 +60,8 @@ def solve(puzzle: str, solver: str, max_guesses: int | None, as_json: bool) -> i
 
 def _drawn(givens: str, cells: str) -> Iterator[str]:
     styled = [
-        click.style(cell, bold=True) if given != "." else click.style(cell, fg="cyan")
-        for given, cell in zip(givens, cells, strict=True)
+        click.style(cell, bold=True) if clue != "." else click.style(cell, fg="cyan")
+        for clue, cell in zip(givens, cells, strict=True)
     ]
     rule = "+-------" * 3 + "+"
     for row in range(9):
@@ -78,22 +78,21 @@ def _drawn(givens: str, cells: str) -> Iterator[str]:
 @click.option(
     "--seed", type=click.IntRange(0), metavar="S", help="The same seed, the same puzzles."
 )
-@click.option("-o", "--output", type=Path, metavar="FILE", help="[default: standard output]")
-def generate(count: int, clues: int, seed: int | None, output: Path | None) -> None:
-    """Make new puzzles with one solution each, a puzzle a line."""
-    import numpy as np
+@output_options
+def generate(count: int, clues: int, seed: int | None, output: Output) -> None:
+    """Make new puzzles with one solution each.
 
-    from gridmill.export import check_target
-    from gridmill.export.files import output_file
+    They are printed a puzzle a line. Formats that have fields also get the solutions.
+    """
+    from gridmill.export.generated import generated_sheet
+    from gridmill.export.targets import check_target
+    from gridmill.export.writing import write_sheet
     from gridmill_solver.generate import generate as new_puzzles
     from gridmill_solver.solve import warm_up
-    from gridmill_solver.text import to_text
 
-    if output:
-        check_target(output, "lines")
-    blocks = new_puzzles(count, clues=clues, seed=seed)
+    output = output.or_else("lines")
+    if output.path:
+        check_target(output.path, output.format, db=given("db"))
+    sheet = generated_sheet(new_puzzles(count, clues=clues, seed=seed))
     warm_up(DEFAULT_SOLVER, _announce)
-    with output_file(output) if output else nullcontext(sys.stdout.buffer) as file:
-        for grids in blocks:
-            line_ends = np.full((len(grids), 1), ord("\n"), np.uint8)
-            file.write(np.hstack([to_text(grids), line_ends]).tobytes())
+    output.confirm(write_sheet(sheet, output.target, output.format, verbatim=output.verbatim))

@@ -64,8 +64,8 @@ def results(job: str, columns: list[str], original: bool, output: Output, **chos
     selection = Selection(**chosen)
     reader = open_reader()
     status = reader.status(job)
-    if original and not output.path and not output.format:
-        output = replace(output, format="csv" if status.layout.columns else "lines")
+    if original:
+        output = output.or_else("csv" if status.layout.columns else "lines")
     is_cut = output.is_glance and selection.limit is None and selection.sample is None
     exported = reader.export(
         status.id,

@@ -10,8 +10,9 @@ import click
 
 from gridmill.cli.options import as_json, open_reader, settings
 from gridmill.cli.results import warn_if_unfinished
-from gridmill.cli.terminal import duration, plain, show, show_json, show_table
+from gridmill.cli.terminal import duration, show, show_json, show_table
 from gridmill.figures import TITLES, figure, nanoseconds, span
+from gridmill.wording import plain
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Spread

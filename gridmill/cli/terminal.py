@@ -7,15 +7,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 
+from gridmill.wording import plain
+
 INTERRUPTED = 130
-
-
-def plain(text: object) -> str:
-    """Spell out what a terminal would act on, such as an escape or a line break in a name."""
-    text = str(text)
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def say(message: str) -> None:

@@ -11,10 +11,11 @@ from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException
 
 from gridmill import figures
-from gridmill.cli.terminal import counted, duration, plain
+from gridmill.cli.terminal import counted, duration
 from gridmill.dashboard import charts
 from gridmill.dashboard.pages import pages
 from gridmill.dashboard.source import Source
+from gridmill.wording import plain
 from gridmill_models.errors import Outage, Unusable
 from gridmill_solver.errors import GridmillError
 

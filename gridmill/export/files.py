@@ -1,66 +1,33 @@
 """Write a file whole or not at all, compressed as its name says."""
 
-import bz2
-import gzip
-import lzma
+import io
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
-from gridmill_solver.errors import GridmillError, InputError
+from gridmill.export.formats import COMPRESSORS, PathLike
+from gridmill.export.targets import is_stream
+from gridmill_solver.errors import GridmillError
 
-PathLike = str | os.PathLike[str]
-
-
-def _zstd(file: BinaryIO) -> Any:
-    import pyarrow as pa
-
-    return pa.CompressedOutputStream(file, "zstd")
-
-
-_COMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
-    # With no name and no time in it, the same rows give the same bytes.
-    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
-    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
-    ".xz": lambda file: lzma.LZMAFile(file, "wb"),  # noqa: SIM115
-    ".zst": _zstd,
-}
-
-
-def extension(path: PathLike) -> str:
-    """The one that names the format: `.csv` for `a.csv.gz`."""
-    name = Path(Path(path).name.lower())
-    return (Path(name.stem) if name.suffix in _COMPRESSORS else name).suffix
-
-
-def require_writable(path: PathLike, *, inputs: Iterable[PathLike] = (), db: Path | None) -> None:
-    """Refuse a path that cannot be written, or that is an input or a part of the SQLite file."""
-    target = Path(os.path.realpath(path))
-    if target.is_dir():
-        raise InputError(f"{path} is a folder; give the name of a file.")
-    if _is_stream(Path(path)):
-        return
-    if not target.parent.is_dir():
-        raise InputError(f"There is no folder {target.parent}; make it first.")
-    if db and any(_same(target, f"{db}{end}") for end in ("", "-wal", "-shm", "-lock")):
-        raise InputError(f"{path} is the database; write to another file.")
-    if any(_same(target, source) for source in inputs):
-        raise InputError(f"{path} is the input of a job; write to another file.")
-    if not all(os.access(p, os.W_OK) for p in (target.parent, target) if p.exists()):
-        raise InputError(f"You may not write {path}; choose another place.")
+_SLICE_BYTES = 128 << 10
+_drafts: set[Path] = set()
 
 
 @contextmanager
 def output_file(path: PathLike) -> Iterator[BinaryIO]:
-    """The file takes its name only when the block ends well. A pipe is written directly."""
+    """Open a file that takes its name only when the block ends well. A pipe is written directly."""
     path = Path(path)
-    compress = _COMPRESSORS.get(path.suffix.lower(), nullcontext)
     try:
-        with path.open("wb") if _is_stream(path) else _staged(path) as raw, compress(raw) as file:
+        with ExitStack() as stack:
+            file = stack.enter_context(path.open("wb") if is_stream(path) else _staged(path))
+            if compress := COMPRESSORS.get(path.suffix.lower()):
+                file = cast(BinaryIO, _Sliced(stack.enter_context(compress(file))))
             yield file
     except BrokenPipeError:
         raise
@@ -69,11 +36,26 @@ def output_file(path: PathLike) -> Iterator[BinaryIO]:
         raise GridmillError(f"{path} was not written ({cause}); choose another place.") from None
 
 
+class _Sliced(io.RawIOBase):
+    """Feeds a compressor a little at a time, as Ctrl-C is heard only between two calls."""
+
+    def __init__(self, compressor: BinaryIO) -> None:
+        self._compressor = compressor
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        whole = memoryview(data).cast("B")
+        for start in range(0, len(whole), _SLICE_BYTES):
+            self._compressor.write(whole[start : start + _SLICE_BYTES])
+        return len(whole)
+
+
 @contextmanager
 def _staged(path: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".gridmill-{secrets.token_hex(6)}.part")
-    try:
+    with _draft_beside(target) as draft:
         with draft.open("xb") as owner:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
@@ -82,16 +64,28 @@ def _staged(path: Path) -> Iterator[BinaryIO]:
                 yield file
             os.fsync(owner.fileno())
         draft.replace(target)
-    finally:
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    """Name a file that is removed when the block ends, or a hang-up or SIGTERM ends the process.
+
+    A signal that the program handles or ignores, as under `nohup`, is left as it is.
+    """
+    draft = target.with_name(f".gridmill-{secrets.token_hex(6)}.part")
+    with ExitStack() as stack:
+        _drafts.add(draft)
+        stack.callback(_drafts.discard, draft)
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGHUP, signal.SIGTERM):
+                if signal.getsignal(number) is signal.SIG_DFL:
+                    stack.callback(signal.signal, number, signal.signal(number, _clean_up_and_die))
+        stack.callback(draft.unlink, missing_ok=True)
+        yield draft
+
+
+def _clean_up_and_die(number: int, _frame: object) -> None:
+    for draft in list(_drafts):
         draft.unlink(missing_ok=True)
-
-
-def _is_stream(path: Path) -> bool:
-    return path.exists() and not path.is_file()
-
-
-def _same(target: Path, other: PathLike) -> bool:
-    try:
-        return target.samefile(other)
-    except (OSError, ValueError):
-        return target == Path(os.path.realpath(other))
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)

@@ -1,12 +1,22 @@
 """The formats' names and extensions, importable without loading Arrow."""
 
-from gridmill.export.files import PathLike, extension
+import bz2
+import gzip
+import lzma
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO
+
 from gridmill_solver.errors import InputError
+
+PathLike = str | os.PathLike[str]
+Target = PathLike | BinaryIO
 
 FORMATS = ("table", "csv", "tsv", "jsonl", "parquet", "lines", "npy", "npz")
 BINARY = ("parquet", "npy", "npz")
-GRIDS_ONLY = ("lines", "npy", "npz")
-"""These hold puzzles and solutions, and have no field for a status."""
+GRIDS_ONLY = {"lines": ("puzzle",), "npy": ("puzzle", "solution"), "npz": ("puzzle", "solution")}
+"""The formats that have no field for a status, and the columns that each takes by default."""
 
 _EXTENSIONS = {
     ".csv": "csv",
@@ -21,15 +31,36 @@ _EXTENSIONS = {
 }
 
 
-def choose_format(path: PathLike | None, named: str | None) -> str:
-    """The format that was named, or else the one that the path's extension stands for."""
+def _zstd(file: BinaryIO) -> Any:
+    import pyarrow as pa
+
+    return pa.CompressedOutputStream(file, "zstd")
+
+
+COMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
+    # With no name and no time in it, the same rows give the same bytes.
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".bz2": lambda file: bz2.BZ2File(file, "wb"),
+    ".xz": lambda file: lzma.LZMAFile(file, "wb"),  # noqa: SIM115
+    ".zst": _zstd,
+}
+
+
+def choose_format(target: Target | None, named: str | None) -> str:
+    """The format that was named, or else the one that a path's extension stands for."""
     if named is not None and named not in FORMATS:
         raise InputError(f"There is no format {named!r}; choose from {', '.join(FORMATS)}.")
-    if named or path is None:
+    if named or not isinstance(target, str | os.PathLike):
         return named or "table"
-    if found := _EXTENSIONS.get(extension(path)):
+    if found := _EXTENSIONS.get(_extension(target)):
         return found
     raise InputError(
-        f"The name {path} does not say which format to write; end it in one of "
+        f"The name {target} does not say which format to write; end it in one of "
         f"{' '.join(_EXTENSIONS)}, with .gz, .bz2, .xz or .zst after it to compress."
     )
+
+
+def _extension(path: PathLike) -> str:
+    """The one that names the format: `.csv` for `a.csv.gz`."""
+    name = Path(Path(path).name.lower())
+    return (Path(name.stem) if name.suffix in COMPRESSORS else name).suffix

@@ -14,19 +14,31 @@ import pyarrow.compute as pc
 
 from gridmill.export.text import write_text
 from gridmill_models import buffers
+from gridmill_models.queries.columns import OWN_WORDS
+from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
+from gridmill_solver.text import to_text
 
 _GRID = f"^[0-9.]{{{CELLS}}}$"
+
+
+def grid_column(grids: Grids) -> pa.Array:
+    """Grids as a column of text."""
+    bounds = np.arange(0, grids.size + 1, CELLS, dtype=np.int32)
+    parts = [None, pa.py_buffer(bounds), pa.py_buffer(to_text(grids))]
+    return pa.Array.from_buffers(pa.string(), len(grids), parts)
 
 
 def only_grids(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     """Stop at a value that is no grid, such as one that a user's own query gave."""
     for batch in batches:
-        for name, column in zip(batch.schema.names, batch.columns, strict=True):
+        for field, column in zip(batch.schema, batch.columns, strict=True):
+            if field.metadata == OWN_WORDS:
+                continue
             if pc.match_substring_regex(column.cast(pa.string()), _GRID).true_count < len(column):
                 raise InputError(
-                    f"The column {name!r} holds something other than grids of {CELLS} cells; "
+                    f"The column {field.name!r} holds something other than grids of {CELLS} cells; "
                     "leave that out, or write CSV."
                 )
         yield batch

@@ -1,17 +1,15 @@
 """Export a job's results: which columns a format takes, and which rows it must refuse."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from tempfile import TemporaryFile
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill.export import original as originals
-from gridmill.export.formats import GRIDS_ONLY
-from gridmill.export.writing import Sheet, Target, opened, write
+from gridmill.export.formats import GRIDS_ONLY, Target
+from gridmill.export.writing import Sheet, write_sheet
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import default_columns, schema_of
@@ -57,27 +55,22 @@ def export_job(
         names = _grid_columns(format, columns)
         results = Results(database, job, selection, [*names, "line", "status", "answer_ok"])
         grids = (batch.select(names) for batch in _vetted(results, names, format))
-        sheet = Sheet(schema_of(names), grids, None)
+        sheet = Sheet(schema_of(names), grids, chosen=True)
     else:
         columns = columns or (_columns_to_read(job) if format == "table" else None)
         results = Results(database, job, selection, columns, to_print=format in _PRINTED)
-        sheet = Sheet(results.schema, results, results.schema.names)
+        sheet = Sheet(results.schema, results)
     may_be_doubtful = (original or format == "lines") and not (job.clean or selection.clean)
     may_not_fit = original and format != "lines" and not job.layout.columns
-    with opened(target) as file:
-        if (may_be_doubtful or may_not_fit) and file is target:
-            rows = _write_all_or_none(file, sheet, format, verbatim)
-        else:
-            rows = write(file, sheet, format, verbatim=verbatim)
+    sheet = replace(sheet, may_refuse=may_be_doubtful or may_not_fit)
+    reads = source_files(filter(None, (job, results.other)))
+    rows = write_sheet(sheet, target, format, reads=reads, verbatim=verbatim)
     return Exported(job, rows, results.shared, results.repeated)
 
 
-def _write_all_or_none(stream: BinaryIO, sheet: Sheet, format: str, verbatim: bool) -> int:
-    with TemporaryFile() as held:
-        rows = write(held, sheet, format, verbatim=verbatim)
-        held.seek(0)
-        shutil.copyfileobj(held, stream)
-    return rows
+def source_files(jobs: Iterable[JobStatus]) -> list[str]:
+    """The files that the jobs were read from, which an export of them must not replace."""
+    return [job.source for job in jobs if Path(job.source).is_absolute()]
 
 
 def _columns_to_read(job: JobStatus) -> list[str]:
@@ -89,7 +82,7 @@ def _columns_to_read(job: JobStatus) -> list[str]:
 
 def _grid_columns(format: str, columns: Sequence[str] | None) -> list[str]:
     if not columns:
-        return ["puzzle"] if format == "lines" else ["puzzle", "solution"]
+        return list(GRIDS_ONLY[format])
     if not set(columns) <= set(_GRID_COLUMNS):
         raise InputError(f"{format} holds only grids; choose from {', '.join(_GRID_COLUMNS)}.")
     return list(dict.fromkeys(columns))

@@ -1,19 +1,19 @@
 """Export the answer to a user's query."""
 
+from collections.abc import Iterable
+
 import pyarrow as pa
 
-from gridmill.export.formats import GRIDS_ONLY
-from gridmill.export.grids import only_grids
-from gridmill.export.writing import Sheet, Target, opened, write
-from gridmill_models.database import Database
+from gridmill.export.formats import PathLike, Target
+from gridmill.export.writing import Sheet, write_sheet
 from gridmill_models.queries.sql import Answer
 
 
-def export_query(
-    database: Database, query: str, target: Target, format: str, limit: int | None, verbatim: bool
+def export_answer(
+    answer: Answer, target: Target, format: str, *, reads: Iterable[PathLike], verbatim: bool
 ) -> int:
-    with Answer(database, query, limit) as answer, opened(target) as file:
+    """Run the query, and return the number of rows."""
+    with answer:
         schema = pa.schema((name, pa.string()) for name in answer.names)
-        batches = only_grids(answer) if format in GRIDS_ONLY else answer
-        sheet = Sheet(schema, batches, answer.names, loose=True)
-        return write(file, sheet, format, verbatim=verbatim)
+        sheet = Sheet(schema, answer, loose=True, chosen=True)
+        return write_sheet(sheet, target, format, reads=reads, verbatim=verbatim)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import pyarrow as pa
 from rich.cells import cell_len
 
-from gridmill.cli.terminal import plain
+from gridmill.wording import plain
 
 _WIDEST_PADDING = 100
 

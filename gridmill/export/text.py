@@ -13,7 +13,8 @@ from gridmill_models.queries.columns import JSON, OWN_WORDS, is_users_text
 
 log = logging.getLogger("gridmill")
 
-_FORMULA = r"^[=+\-@\t\r]"
+_FORMULA = r"^[=+\-@\t\r\n\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]"
+"""The last four are the full-width signs, which an East Asian spreadsheet takes for the others."""
 _NO_FORMULA = r"^(-+|[+\-]|[+\-](\d+[.,]?\d*|\.\d+)([eE][+\-]?\d+)?%?)$"
 """A signed number, or dashes that stand for a missing value."""
 

@@ -106,6 +106,7 @@ def test_the_how_to_ends_with_clean_files_that_share_nothing(files, tmp_path):
     leaks = samples.disguised([row[1] for row in rows[:5]])
     write_csv(tmp_path / "test.csv", [["id", "puzzle"], *enumerate([*leaks, *fresh, fresh[0]])])
     printed = follow("clean-split.md")
+    assert follow("clean-split.md").keys() == printed.keys()  # It can be run again.
 
     def column(name, at):
         return [row[at] for row in read_csv((tmp_path / name).read_bytes())[1:]]

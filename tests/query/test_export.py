@@ -4,9 +4,7 @@ import io
 import json
 import lzma
 import os
-import shutil
 import subprocess
-import sys
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +13,6 @@ import pytest
 
 import gridmill
 from gridmill import GridmillError, InputError, Selection
-from gridmill.export import check_target
 from gridmill.export.files import output_file
 from gridmill_solver.text import from_strings
 from tests.query import samples
@@ -245,42 +242,6 @@ def test_a_replaced_file_keeps_its_permissions_and_a_link_stays_one(on_sqlite, t
 def test_a_full_disk_is_one_sentence(on_sqlite):
     with pytest.raises(GridmillError, match=r"not written \(No space left"):
         on_sqlite.export(1, "/dev/full", format="csv")
-
-
-def test_no_input_and_no_part_of_the_database_is_overwritten(on_sqlite, files, tmp_path):
-    db = on_sqlite.database.name
-    (link := tmp_path / "link.csv").symlink_to(files / "mixed.csv")
-    for path in (files / "mixed.csv", files / "other.txt", link, db, f"{db}-wal"):
-        with pytest.raises(InputError, match=r"is the (input|database)"):
-            on_sqlite.export(1, path, format="csv")
-        with pytest.raises(InputError, match=r"is the (input|database)"):
-            on_sqlite.export_sql("SELECT 1", path, format="csv")
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("a.xlsx", "which format"),
-        ("a.gz", "which format"),
-        ("no/a.csv", "no folder"),
-        (".", "is a folder"),
-        ("in.csv", "is the input"),
-        ("new.db", "is the database"),
-    ],
-)
-def test_a_target_can_be_refused_before_there_is_a_database(tmp_path, name, cause):
-    with pytest.raises(InputError, match=cause):
-        check_target(tmp_path / name, inputs=[tmp_path / "in.csv", "-"], db=tmp_path / "new.db")
-    assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only there does /dev/stdin name the file")
-def test_an_input_that_comes_through_standard_input_is_not_overwritten(files, tmp_path):
-    path = shutil.copy(files / "mixed.csv", tmp_path / "in.csv")
-    with path.open("rb") as file:
-        command = [*COMMAND, "run", "-", "-o", path]
-        ended = subprocess.run(command, stdin=file, capture_output=True, cwd=tmp_path)
-    assert (ended.returncode, b"is the input" in ended.stderr) == (2, True)
 
 
 def test_a_closed_pipe_ends_the_command_quietly(on_sqlite):

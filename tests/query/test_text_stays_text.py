@@ -1,6 +1,9 @@
 """Users' text in a terminal, a spreadsheet and SQL. test_dashboard.py has the page."""
 
+import io
 import json
+
+import pytest
 
 from tests.query.samples import LABELS, NAME, SEQ, call, exported, on_a_terminal, read_csv
 
@@ -45,6 +48,13 @@ def test_a_formula_gets_an_apostrophe_and_a_number_does_not(mill, caplog):
     assert [row[2] for row in rows if int(row[0]) == SEQ["odd_answer"]] == ["'=HYPERLINK(1)"]
     assert b',"a;=1+1"\n' in data
     assert "7 of the fields" in caplog.text
+
+
+@pytest.mark.parametrize("start", "\n\r\uff1d\uff0b\uff0d\uff20")
+def test_line_breaks_and_full_width_signs_also_start_a_formula(on_sqlite, start):
+    sink = io.BytesIO()
+    on_sqlite.export_sql(f"SELECT '{start}SUM(A1)', 'a{start}'", sink, format="csv")
+    assert read_csv(sink.getvalue())[1] == [f"'{start}SUM(A1)", f"a{start}"]
 
 
 def test_a_query_gives_names_as_text_in_csv_and_exactly_in_json(mill):

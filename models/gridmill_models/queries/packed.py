@@ -11,7 +11,7 @@ part. There are three layouts:
 The second costs SQLite a third of the last, and most rows have no text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -62,6 +62,17 @@ def fetch(connection: Connection, query: Select[Any], schema: pa.Schema) -> pa.R
         else:
             arrays.append(_split(next(parts), _COMMA).cast(field.type))
     return pa.record_batch(arrays, schema=schema)
+
+
+def size(texts: Sequence[Sql], *, on_sqlite: bool) -> ColumnElement[int]:
+    """The bytes that a row has in these columns."""
+    sizes: list[Sql] = [
+        func.coalesce(func.length(cast(text, LargeBinary)), 0)
+        if on_sqlite
+        else func.coalesce(func.octet_length(cast(text, Text)), 0)
+        for text in texts
+    ]
+    return sum(sizes[1:], sizes[0]).label("bytes")
 
 
 def _joins(columns: list[Sql], schema: pa.Schema, on_sqlite: bool) -> Iterator[Sql]:

@@ -1,5 +1,6 @@
 """A selection of a job's results, as a stream of Arrow batches."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 
@@ -11,10 +12,12 @@ from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, find_job
 from gridmill_models.queries.columns import default_columns, require_columns, schema_of
 from gridmill_models.queries.repeats import find_repeats, require_comparable
-from gridmill_models.queries.scan import Batches, Scan, filtered_columns
+from gridmill_models.queries.scan import Batches, Scan, Window, filtered_columns
 from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
 from gridmill_models.queries.sorting import sorted_rows
 from gridmill_solver.errors import InputError
+
+log = logging.getLogger("gridmill")
 
 _NUMBERS = frozenset({"job_id", "line", "clues", "guesses", "solve_ns", "solution_count"})
 
@@ -84,9 +87,9 @@ class Results:
                     find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
                 )
                 self.shared, self.repeated = repeats.counts()
-            windows = scan.windows()
-            batches = stack.enter_context(closing(scan.read(windows, names)))
-            for window, batch in zip(windows, batches, strict=True):
+            batches = stack.enter_context(closing(scan.read(scan.windows(), names)))
+            for batch in filter(len, batches):
+                window = Window(batch["seq"][0].as_py(), batch["seq"][-1].as_py())
                 if repeats and (dropped := repeats.within(window)):
                     batch = batch.filter(pc.invert(pc.is_in(batch["seq"], dropped)))
                 yield batch
@@ -102,13 +105,24 @@ class Results:
             drawn = (b.append_column("lot", _lots(b["seq"], chosen.seed)) for b in batches)
             with_lot = schema.append(pa.field("lot", pa.int64()))
             sample = sorted_rows(drawn, with_lot, [("lot", "ascending")], chosen.sample)
-            batches = (batch.select(schema.names) for batch in sample)
+            batches = (
+                batch.select(schema.names) for batch in _warn_if_short(sample, chosen.sample)
+            )
         return sorted_rows(batches, schema, order, chosen.limit)
 
 
 def require_another(job: JobStatus, other: JobStatus) -> None:
     if job.id == other.id:
         raise InputError(f"Job {job.id} cannot be compared with itself; name another job.")
+
+
+def _warn_if_short(sample: Iterable[pa.RecordBatch], asked: int) -> Batches:
+    rows = 0
+    for batch in sample:
+        rows += len(batch)
+        yield batch
+    if rows < asked:
+        log.warning(f"The sample has only {rows:,} of the {asked:,} rows asked for.")
 
 
 def _lots(seqs: pa.Array, seed: int) -> pa.Array:

@@ -9,6 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Container, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,16 +30,18 @@ from sqlalchemy import (
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
-from gridmill_models.queries.columns import schema_of
+from gridmill_models.queries.columns import is_users_text, schema_of
 from gridmill_models.queries.selection import BOUNDED, Selection
 from gridmill_models.tables import Chunk, Result, Submission
 from gridmill_solver.errors import GridmillError
 
 WINDOW_ROWS = 40_000
 _WINDOW_CHUNKS = 16
-"""A chunk's text is limited in size, so this limits a window's too."""
+PAGE_BYTES = 8 << 20
+"""Rows with more text than this are fetched in several pages."""
 _PICKED_ROWS = 2_000
 _READERS = 3
+_SIZES = pa.schema({"seq": pa.int64(), "bytes": pa.int64()})
 RESULTS = Result.__table__
 
 Batches = Generator[pa.RecordBatch, None, None]
@@ -104,47 +107,77 @@ class Scan:
         return select(*columns).where(*self._filters, RESULTS.c.seq.between(*window))
 
     def read(self, windows: Sequence[Window], names: Sequence[str]) -> Batches:
-        """A batch for each window, in input order, and with `seq` whether or not it is named.
+        """The windows' rows, in input order, and with `seq` whether or not it is named.
 
-        Threads read ahead, but only once a second batch is asked for.
+        A window is one batch unless it has much text. Threads read ahead, but only once a second
+        window is asked for.
         """
         if windows:
-            yield self._read(windows[0], names)
-        ahead: deque[Future[pa.RecordBatch]] = deque()
+            yield from self._read(windows[0], names)
+        ahead: deque[Future[Iterable[pa.RecordBatch]]] = deque()
         threads = ThreadPoolExecutor(_READERS, "gridmill-read")
         try:
             for window in windows[1:]:
                 ahead.append(threads.submit(self._read, window, names))
                 if len(ahead) > _READERS:
-                    yield ahead.popleft().result()
+                    yield from ahead.popleft().result()
             while ahead:
-                yield ahead.popleft().result()
+                yield from ahead.popleft().result()
         finally:
             interrupted = isinstance(sys.exception(), KeyboardInterrupt)
             threads.shutdown(wait=not interrupted, cancel_futures=True)
 
-    def _read(self, window: Window, names: Sequence[str]) -> pa.RecordBatch:
-        stored = self._stored(names)
-        return self._fetch(self.query(window, *(RESULTS.c[name] for name in stored)), names)
+    def _read(self, window: Window, names: Sequence[str]) -> Iterable[pa.RecordBatch]:
+        """Fetch a window now or, if it takes several pages, each of them when it is asked for."""
+
+        def fetch(part: Window) -> pa.RecordBatch:
+            return self._fetch(self.query(part, *self._columns(names)), names)
+
+        if (size := self._text_size(names)) is None:
+            return [fetch(window)]
+        with self.database.read() as connection:
+            total = connection.scalar(self.query(window, func.sum(size)))
+        if (total or 0) <= PAGE_BYTES:
+            return [fetch(window)]
+        sizes = self._sizes(self.query(window, RESULTS.c.seq, size)).sort_by("seq")
+        if not sizes:  # The job is being deleted, which the fetch reports.
+            return [fetch(window)]
+        return (fetch(Window(page[0].as_py(), page[-1].as_py())) for page in _pages(sizes))
 
     def pick(self, seqs: Sequence[int], names: Sequence[str]) -> Iterator[pa.RecordBatch]:
         """The given rows, in the given order."""
+        size = self._text_size(names)
         for start in range(0, len(seqs), _PICKED_ROWS):
-            yield self._pick(pa.array(seqs[start : start + _PICKED_ROWS], pa.int64()), names)
+            some = pa.array(seqs[start : start + _PICKED_ROWS], pa.int64())
+            pages = [some]
+            if size is not None:
+                sizes = self._sizes(self._picked(some, [RESULTS.c.seq, size]))
+                in_order = sizes["bytes"].take(pc.index_in(some, sizes["seq"])).fill_null(0)
+                pages = _pages(pa.record_batch([some, in_order], schema=_SIZES))
+            for page in pages:
+                batch = self._fetch(self._picked(page, self._columns(names)), names)
+                yield batch.take(pc.index_in(page, batch["seq"])).select(names)
 
-    def _pick(self, seqs: pa.Array, names: Sequence[str]) -> pa.RecordBatch:
-        stored, listed = self._stored(names), json.dumps(seqs.to_pylist())
-        rows = select(*(RESULTS.c[name] for name in stored)).where(RESULTS.c.job_id == self.job_id)
+    def _text_size(self, names: Sequence[str]) -> ColumnElement[int] | None:
+        """The bytes of users' text in a row's named columns, or None if they can hold none."""
+        texts = [RESULTS.c[f.name] for f in schema_of(self._stored(names)) if is_users_text(f)]
+        return packed.size(texts, on_sqlite=bool(self.database.path)) if texts else None
+
+    def _sizes(self, query: Select[Any]) -> pa.RecordBatch:
+        with self.database.read() as connection:
+            return packed.fetch(connection, query, _SIZES)
+
+    def _picked(self, seqs: pa.Array, columns: Sequence[ColumnElement[Any]]) -> Select[Any]:
+        listed = json.dumps(seqs.to_pylist())
+        rows = select(*columns).where(RESULTS.c.job_id == self.job_id)
         if self.database.path:
             wanted = func.json_each(listed).table_valued("value")
-            query = rows.where(RESULTS.c.seq.in_(select(wanted.c.value)))
-        else:  # For IN, Postgres may read the whole job while the table has no statistics.
-            wanted = func.unnest(literal_column(f"ARRAY{listed}")).table_valued("value")
-            wanted = wanted.render_derived()
-            one = rows.where(RESULTS.c.seq == wanted.c.value).limit(1).lateral()
-            query = select(*one.c).select_from(wanted.join(one, true()))
-        batch = self._fetch(query, names)
-        return batch.take(pc.index_in(seqs, batch["seq"])).select(names)
+            return rows.where(RESULTS.c.seq.in_(select(wanted.c.value)))
+        # For IN, Postgres may read the whole job while the table has no statistics.
+        wanted = func.unnest(literal_column(f"ARRAY{listed}")).table_valued("value")
+        wanted = wanted.render_derived()
+        one = rows.where(RESULTS.c.seq == wanted.c.value).limit(1).lateral()
+        return select(*one.c).select_from(wanted.join(one, true()))
 
     def require_whole(self, connection: Connection) -> None:
         """Ask after reading: a job is marked before the first of its rows is deleted."""
@@ -165,8 +198,18 @@ class Scan:
             batch = batch.append_column(field, pa.repeat(value, len(batch)))
         return batch
 
+    def _columns(self, names: Sequence[str]) -> list[ColumnElement[Any]]:
+        return [RESULTS.c[name] for name in self._stored(names)]
+
     def _stored(self, names: Sequence[str]) -> list[str]:
         return [name for name in dict.fromkeys(("seq", *names)) if name not in self._constants]
+
+
+def _pages(sizes: pa.RecordBatch) -> list[pa.Array]:
+    """Cut rows' `seq` into runs that have at most `PAGE_BYTES` of text, their first row aside."""
+    page = np.cumsum(sizes["bytes"].to_numpy()) // PAGE_BYTES
+    bounds = [0, *(np.flatnonzero(np.diff(page)) + 1).tolist(), len(sizes)]
+    return [sizes["seq"][start:end] for start, end in pairwise(bounds)]
 
 
 def _constants(job: JobStatus) -> dict[str, object]:

@@ -4,6 +4,7 @@ A thread reads it as fast as the database gives it. So the snapshot is held no l
 query takes, however slowly the answer is used, and Ctrl-C finds the main thread free.
 """
 
+import marshal
 import os
 import sys
 import threading
@@ -16,12 +17,14 @@ import pyarrow as pa
 
 from gridmill_models.buffers import from_bytes, to_bytes
 from gridmill_models.database import Database
-from gridmill_models.queries.guards import read_only
+from gridmill_models.queries.guards import Cursor, read_only
 from gridmill_models.queries.loose import column_of
 from gridmill_solver.errors import InputError
 
 _BATCH_ROWS = 2_000
-_BATCHES_IN_MEMORY = 8
+_BATCH_BYTES = 2 << 20
+_FETCHED_ROWS = 100
+_BATCHES_IN_MEMORY = 4
 _STOP_TRIES, _STOP_SECONDS = 20, 0.1
 
 
@@ -77,7 +80,7 @@ class Answer:
                 self._described.set()
                 left = sys.maxsize if limit is None else limit
                 while left and not self._unwanted:
-                    if not (rows := cursor.fetchmany(min(left, _BATCH_ROWS))):
+                    if not (rows := _next_rows(cursor, min(left, _BATCH_ROWS))):
                         break
                     left -= len(rows)
                     columns = [column_of(values) for values in zip(*rows, strict=True)]
@@ -98,6 +101,18 @@ class Answer:
         self._overflow.write(to_bytes(batch))
         self._overflow.flush()
         self._queue.put(range(start, self._overflow.tell()))
+
+
+def _next_rows(cursor: Cursor, most: int) -> list[tuple[object, ...]]:
+    """Fetch so many rows, or fewer if they are long."""
+    rows: list[tuple[object, ...]] = []
+    size = 0
+    while len(rows) < most and size < _BATCH_BYTES:
+        if not (more := cursor.fetchmany(min(most - len(rows), _FETCHED_ROWS))):
+            break
+        rows += more
+        size += len(marshal.dumps(more))  # The quickest way to weigh values of any type.
+    return rows
 
 
 def _distinct(names: Sequence[str]) -> list[str]:

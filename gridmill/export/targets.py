@@ -1,0 +1,84 @@
+"""Refuse a path that an export cannot write, or must not replace."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from gridmill.export.formats import PathLike, choose_format
+from gridmill_solver.errors import InputError
+
+_SQLITE_HEADER = b"SQLite format 3\0"
+_BESIDE_A_DATABASE = ("-wal", "-shm", "-journal", "-lock")
+
+
+def check_target(
+    path: PathLike,
+    format: str | None = None,
+    *,
+    reads: Iterable[PathLike] = (),
+    db: PathLike | None = None,
+) -> None:
+    """Refuse, before a long piece of work, what its export would refuse. It creates nothing.
+
+    `db` is the command's database, which need not exist yet.
+    """
+    from gridmill_models.address import database_url
+    from gridmill_models.settings import database_setting
+
+    url = database_url(database_setting(db))
+    if url.get_backend_name() == "sqlite" and _real(str(url.database)) in _owners(_real(path)):
+        raise InputError(f"{path} is the database; write to another file.")
+    require_writable(path, reads)
+    choose_format(path, format)
+
+
+def require_writable(path: PathLike, reads: Iterable[PathLike] = ()) -> None:
+    """Refuse a path that cannot be written, a part of any SQLite database, and one of `reads`.
+
+    Among `reads`, a folder stands for the files in it, and - for standard input.
+    """
+    target = _real(path)
+    if target.is_dir():
+        raise InputError(f"{path} is a folder; give the name of a file.")
+    if is_stream(Path(path)):
+        return
+    if not target.parent.is_dir():
+        raise InputError(f"There is no folder {target.parent}; make it first.")
+    if not all(os.access(p, os.W_OK) for p in (target.parent, target) if p.exists()):
+        raise InputError(f"You may not write {path}; choose another place.")
+    if any(map(_is_database, _owners(target))):
+        raise InputError(f"{path} is a database, or a part of one; write to another file.")
+    if target.exists() and any(_covers(source, target) for source in reads):
+        raise InputError(f"{path} is the input of a job that is being read; write to another file.")
+
+
+def is_stream(path: Path) -> bool:
+    """Whether it is a pipe or a device, which is written directly."""
+    return path.exists() and not path.is_file()
+
+
+def _real(path: PathLike) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _owners(target: Path) -> set[Path]:
+    """The databases that a file of this name would be, or belong to."""
+    return {Path(str(target).removesuffix(end)) for end in _BESIDE_A_DATABASE}
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    # One in use has a log, and must not be opened: closing a file drops this process's locks on it.
+    if Path(f"{path}-wal").exists():
+        return True
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def _covers(source: PathLike, target: Path) -> bool:
+    try:
+        found = Path("/dev/stdin" if source == "-" else source)
+        return target.is_relative_to(_real(found)) if found.is_dir() else target.samefile(found)
+    except (OSError, ValueError):
+        return False

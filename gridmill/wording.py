@@ -1,0 +1,9 @@
+"""Text for people to read, wherever it is shown."""
+
+
+def plain(text: object) -> str:
+    """Spell out what a terminal would act on, such as an escape or a line break in a name."""
+    text = str(text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
