@@ -1,0 +1,1 @@
+"""The Sudoku Explainer rating of a puzzle, and the steps behind it. See docs/rating.md."""
