@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gridmill.direct import Solutions as Solutions
+    from gridmill.direct import augment as augment
     from gridmill.direct import solve as solve
     from gridmill.direct import solve_sudoku as solve_sudoku
     from gridmill.export.job import Exported as Exported
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from gridmill_solver.errors import InputError as InputError
 
 _HOMES = {
-    "gridmill.direct": ("Solutions", "solve", "solve_sudoku"),
+    "gridmill.direct": ("Solutions", "augment", "solve", "solve_sudoku"),
     "gridmill.export.job": ("Exported",),
     "gridmill.mill": ("Mill",),
     "gridmill.reader": ("Reader",),

@@ -10,6 +10,7 @@ from gridmill_solver import check, explain
 from gridmill_solver import solve as solvers
 from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
+from gridmill_solver.symmetry import with_symmetries
 from gridmill_solver.terms import CELLS, DEFAULT_SOLVER, STATUSES, Status
 from gridmill_solver.text import from_strings, to_strings
 
@@ -47,6 +48,26 @@ def solve(
     return Solutions(status, solved.solutions.reshape(-1, 9, 9), solved.guesses, solved.solve_ns)
 
 
+def augment(
+    puzzles: Iterable[object],
+    copies: int,
+    *,
+    solutions: Iterable[object] | None = None,
+    seed: int = 0,
+) -> NDArray[np.uint8]:
+    """Follow each puzzle with random symmetries of it, as `--augment` does in an npy file.
+
+    The shape is (rows, 9, 9), or with `solutions` (rows, 2, 9, 9). Row r comes from puzzle
+    r // (1 + copies).
+    """
+    grids = _grids(puzzles)
+    moved = with_symmetries(grids, grids, copies, seed).reshape(-1, 9, 9)
+    if solutions is None:
+        return moved
+    answers = with_symmetries(_grids(solutions), grids, copies, seed).reshape(-1, 9, 9)
+    return np.stack([moved, answers], axis=1)
+
+
 def solve_sudoku(board: list[list[str]]) -> None:
     """Fill in a 9×9 board of "1" to "9" and ".", in place, as in LeetCode 37.
 
@@ -79,7 +100,7 @@ def describe(status: str, puzzle: Grids) -> str:
 
 def _grids(puzzles: Iterable[object]) -> Grids:
     if isinstance(puzzles, str | bytes):
-        raise InputError("solve() takes many puzzles; put a single one in a list.")
+        raise InputError("This takes many puzzles; put a single one in a list.")
     ready = isinstance(puzzles, np.ndarray) and puzzles.dtype == np.uint8
     if ready and (array := np.asarray(puzzles)).shape[1:] in ((CELLS,), (9, 9)):
         return array.reshape(-1, CELLS)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from gridmill.export.job import Exported
     from gridmill_models.queries.duplicates import Group
+    from gridmill_models.queries.parameters import Parameters
     from gridmill_models.queries.results import Results
     from gridmill_models.queries.stats import Stats
 
@@ -77,8 +78,14 @@ class Reader:
         columns: Sequence[str] | None = None,
         original: bool = False,
         verbatim: bool = False,
+        augment: int = 0,
+        digits: str = "1-9",
+        extra_columns: bool = False,
     ) -> "Exported":
-        """Write a job's rows to a path, whose extension picks the format, or to a binary file."""
+        """Write a job's rows to a path, whose extension picks the format, or to a binary file.
+
+        `augment` follows each row with so many symmetries of it, drawn by the selection's seed.
+        """
         from gridmill.export.job import export_job
 
         return export_job(
@@ -86,6 +93,9 @@ class Reader:
             columns=columns,
             original=original,
             verbatim=verbatim,
+            augment=augment,
+            digits=digits,
+            extra_columns=extra_columns,
         )
 
     def stats(self, job: JobRef = "last") -> "Stats":
@@ -103,14 +113,20 @@ class Reader:
         second = None if other is None else self.status(other)
         return duplicates(self.database, self.status(job), second, exact=exact)
 
-    def sql(self, query: str) -> "pa.Table":
-        """The whole answer to one SELECT, in memory. The query cannot write."""
+    def sql(self, query: str, parameters: "Parameters" = ()) -> "pa.Table":
+        """The whole answer to one SELECT, in memory. The query cannot write.
+
+        `parameters` is a dict for placeholders such as `:name`, or a list for `?`.
+        """
         import pyarrow as pa
 
         from gridmill_models.queries.loose import settled
         from gridmill_models.queries.sql import Answer
 
-        with Answer(self.database, query) as answer, settled(answer.names, answer) as found:
+        with (
+            Answer(self.database, query, None, parameters) as answer,
+            settled(answer.names, answer) as found,
+        ):
             schema, batches = found
             return pa.Table.from_batches(batches, schema)
 
@@ -120,8 +136,10 @@ class Reader:
         target: Target,
         *,
         format: str | None = None,
+        parameters: "Parameters" = (),
         limit: int | None = None,
         verbatim: bool = False,
+        digits: str = "1-9",
     ) -> int:
         """Stream the answer to one SELECT, as `export` does, and return the number of rows."""
         from gridmill.export.job import source_files
@@ -130,8 +148,8 @@ class Reader:
 
         format = choose_format(target, format)
         reads = source_files(self.jobs())  # A query may read any job.
-        answer = Answer(self.database, query, limit)
-        return export_answer(answer, target, format, reads=reads, verbatim=verbatim)
+        answer = Answer(self.database, query, limit, parameters)
+        return export_answer(answer, target, format, reads=reads, verbatim=verbatim, digits=digits)
 
     def _open(self, *, create: bool) -> Database:
         if self._database is None:

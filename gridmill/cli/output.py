@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, cast
 import click
 
 from gridmill.cli.terminal import counted, say
-from gridmill.export.formats import BINARY, FORMATS, choose_format
+from gridmill.export.formats import BINARY, DIGITS, FORMATS, choose_format
 from gridmill.wording import plain
 from gridmill_solver.errors import InputError
 
@@ -28,6 +28,12 @@ _OPTIONS = (
     click.option(
         "--verbatim", is_flag=True, help="In CSV, put no ' before text that looks like a formula."
     ),
+    click.option(
+        "--digits",
+        type=click.Choice(DIGITS),
+        default=DIGITS[0],
+        help="In npy and npz, 2-10 writes the tokens of HRM and TRM: 81 a grid, 1 for a blank.",
+    ),
 )
 
 
@@ -37,6 +43,7 @@ class Output:
     format: str | None
     """None where the user named none."""
     verbatim: bool
+    digits: str
 
     @property
     def target(self) -> Path | BinaryIO:
@@ -78,12 +85,18 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gathered(
-        format: str | None, as_json: bool, output: str | None, verbatim: bool, **rest: Any
+        format: str | None,
+        as_json: bool,
+        output: str | None,
+        verbatim: bool,
+        digits: str,
+        **rest: Any,
     ) -> Any:
         if as_json and format not in (None, "jsonl"):
             raise InputError(f"--json and --format {format} disagree; give one of them.")
         path = None if output is None or output in _STANDARD_OUTPUT else Path(output)
-        return command(output=Output(path, "jsonl" if as_json else format, verbatim), **rest)
+        format = "jsonl" if as_json else format
+        return command(output=Output(path, format, verbatim, digits), **rest)
 
     for option in reversed(_OPTIONS):
         gathered = option(gathered)

@@ -92,7 +92,10 @@ def generate(count: int, clues: int, seed: int | None, output: Output) -> None:
 
     output = output.or_else("lines")
     if output.path:
-        check_target(output.path, output.format, db=given("db"))
+        check_target(output.path, output.format, db=given("db"), rows=count)
     sheet = generated_sheet(new_puzzles(count, clues=clues, seed=seed))
     warm_up(DEFAULT_SOLVER, _announce)
-    output.confirm(write_sheet(sheet, output.target, output.format, verbatim=output.verbatim))
+    rows = write_sheet(
+        sheet, output.target, output.format, verbatim=output.verbatim, digits=output.digits
+    )
+    output.confirm(rows)

@@ -49,14 +49,24 @@ def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
 @click.option("--distinct", is_flag=True, help="Keep only the first occurrence of a puzzle.")
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
 @_number("--sample", "So many rows at random.")
-@_number("--seed", "The same seed, the same sample.", default=0, show_default=True)
+@_number("--seed", "The same seed, the same sample and copies.", default=0, show_default=True)
 @click.option("--sort", type=click.Choice(tuple(SORTS)), help="By guesses, or by solve time.")
 @_number("--limit", "At most so many rows.")
 @_names("--columns", "Which columns, in order.")
 @click.option("--original", is_flag=True, help="Write the rows as their file had them.")
+@click.option("--extra-columns", is_flag=True, help="Make a typed column of each field of `extra`.")
+@_number("--augment", "Follow each row with so many random symmetries of it.", default=0)
 @output_options
 @settings()
-def results(job: str, columns: list[str], original: bool, output: Output, **chosen: Any) -> None:
+def results(
+    job: str,
+    columns: list[str],
+    original: bool,
+    extra_columns: bool,
+    augment: int,
+    output: Output,
+    **chosen: Any,
+) -> None:
     """Print or export a job's results, in input order.
 
     JOB is an id, a name (the newest job with it) or `last`, the default.
@@ -67,18 +77,22 @@ def results(job: str, columns: list[str], original: bool, output: Output, **chos
     if original:
         output = output.or_else("csv" if status.layout.columns else "lines")
     is_cut = output.is_glance and selection.limit is None and selection.sample is None
+    shown = max(1, SCREEN_ROWS // (1 + augment))
     exported = reader.export(
         status.id,
         output.target,
-        replace(selection, limit=SCREEN_ROWS) if is_cut else selection,
+        replace(selection, limit=shown) if is_cut else selection,
         format=output.format,
         columns=columns,
         original=original,
         verbatim=output.verbatim,
+        augment=augment,
+        digits=output.digits,
+        extra_columns=extra_columns,
     )
     output.confirm(exported.rows)
-    if is_cut and exported.rows == SCREEN_ROWS < exported.job.total:
-        say(f"The table stops at {SCREEN_ROWS} rows; for more, give --limit or -o FILE.")
+    if is_cut and exported.rows // (1 + augment) == shown < exported.job.total:
+        say(f"The table stops at {exported.rows} rows; for more, give --limit or -o FILE.")
     _say_what_was_removed(exported, selection)
     if selection.compares:
         others = [] if selection.not_in is None else [reader.status(selection.not_in)]

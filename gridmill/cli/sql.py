@@ -26,6 +26,7 @@ def sql(query: str, limit: int | None, output: Output) -> None:
         format=output.format,
         limit=SCREEN_ROWS if is_cut else limit,
         verbatim=output.verbatim,
+        digits=output.digits,
     )
     output.confirm(rows)
     if is_cut and rows == SCREEN_ROWS:

@@ -13,10 +13,18 @@ from gridmill_solver.errors import InputError
 PathLike = str | os.PathLike[str]
 Target = PathLike | BinaryIO
 
-FORMATS = ("table", "csv", "tsv", "jsonl", "parquet", "lines", "npy", "npz")
-BINARY = ("parquet", "npy", "npz")
-GRIDS_ONLY = {"lines": ("puzzle",), "npy": ("puzzle", "solution"), "npz": ("puzzle", "solution")}
+FORMATS = ("table", "csv", "tsv", "jsonl", "parquet", "lines", "npy", "npz", "pdf")
+BINARY = ("parquet", "npy", "npz", "pdf")
+GRIDS_ONLY = {
+    "lines": ("puzzle",),
+    "npy": ("puzzle", "solution"),
+    "npz": ("puzzle", "solution"),
+    "pdf": ("puzzle", "solution", "level", "rating", "grade"),
+}
 """The formats that have no field for a status, and the columns that each takes by default."""
+DIGITS = ("1-9", "2-10")
+MOST_IN_A_BOOK = 10_000
+"""A PDF is put together in memory."""
 
 _EXTENSIONS = {
     ".csv": "csv",
@@ -28,6 +36,7 @@ _EXTENSIONS = {
     ".sdm": "lines",
     ".npy": "npy",
     ".npz": "npz",
+    ".pdf": "pdf",
 }
 
 
@@ -58,6 +67,18 @@ def choose_format(target: Target | None, named: str | None) -> str:
         f"The name {target} does not say which format to write; end it in one of "
         f"{' '.join(_EXTENSIONS)}, with .gz, .bz2, .xz or .zst after it to compress."
     )
+
+
+def require_room(format: str, rows: int) -> None:
+    if format == "pdf" and rows > MOST_IN_A_BOOK:
+        raise InputError(f"A PDF holds at most {MOST_IN_A_BOOK:,} puzzles; ask for fewer.")
+
+
+def require_digits(format: str, digits: str) -> None:
+    if digits not in DIGITS:
+        raise InputError(f"There are no digits {digits!r}; choose from {', '.join(DIGITS)}.")
+    if digits != "1-9" and format not in ("npy", "npz"):
+        raise InputError(f"--digits {digits} needs a number for each cell; write npy or npz.")
 
 
 def _extension(path: PathLike) -> str:

@@ -1,23 +1,27 @@
-"""Export a job's results: which columns a format takes, and which rows it must refuse."""
+"""Export a job's results: which columns a format takes, and the steps on their way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import logging
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from gridmill.export import original as originals
+from gridmill.export.arrays import no_array
 from gridmill.export.formats import GRIDS_ONLY, Target
+from gridmill.export.grids import GRID_COLUMNS
+from gridmill.export.vetting import VETTED_BY, vetted, vetted_for
 from gridmill.export.writing import Sheet, write_sheet
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
-from gridmill_models.queries.columns import default_columns, schema_of
+from gridmill_models.queries.columns import default_columns, is_users_text
 from gridmill_models.queries.results import Results
 from gridmill_models.queries.selection import Selection
 from gridmill_solver.errors import InputError
 
-_GRID_COLUMNS = ("puzzle", "solution", "canonical")
+log = logging.getLogger("gridmill")
+
 _PRINTED = ("csv", "tsv")
 _WIDE_COLUMNS = ("puzzle", "solution", "detail", "extra")
 
@@ -45,26 +49,53 @@ def export_job(
     columns: Sequence[str] | None,
     original: bool,
     verbatim: bool,
+    augment: int,
+    digits: str,
+    extra_columns: bool,
 ) -> Exported:
     if original:
         originals.require_possible(job, format, columns)
-        results = Results(database, job, selection, originals.COLUMNS)
-        batches = _vetted(results, ["puzzle"], format) if format == "lines" else results
-        sheet = originals.sheet(job, batches, format)
-    elif format in GRIDS_ONLY:
-        names = _grid_columns(format, columns)
-        results = Results(database, job, selection, [*names, "line", "status", "answer_ok"])
-        grids = (batch.select(names) for batch in _vetted(results, names, format))
-        sheet = Sheet(schema_of(names), grids, chosen=True)
+        if format == "pdf" or extra_columns:
+            raise InputError("--original has the file's own columns; leave it out.")
+        names = list(originals.COLUMNS)
     else:
-        columns = columns or (_columns_to_read(job) if format == "table" else None)
-        results = Results(database, job, selection, columns, to_print=format in _PRINTED)
-        sheet = Sheet(results.schema, results)
-    may_be_doubtful = (original or format == "lines") and not (job.clean or selection.clean)
+        names = list(dict.fromkeys(columns or _usual_columns(job, format, bool(augment))))
+    is_vetted = bool(augment) or format in GRIDS_ONLY
+    read = [name for name in names if not (augment and name == "copy")]
+    read += ["puzzle"] * bool(augment) + VETTED_BY * is_vetted
+    results = Results(database, job, selection, read, to_print=format in _PRINTED and not original)
+    schema: pa.Schema = results.schema
+    batches: Iterable[pa.RecordBatch] = results
+    if augment:
+        from gridmill.export.augment import augmented  # It loads Numba.
+
+        schema, batches = augmented(
+            schema, vetted(results, "--augment takes only clean rows"), augment, selection.seed
+        )
+    elif is_vetted:
+        batches = vetted_for(format, results, ["puzzle"] if original else names)
+    if original:
+        sheet = originals.sheet(job, batches, format)
+    else:
+        schema = pa.schema(map(schema.field, names))
+        _require_fitting(schema, format)
+        sheet = Sheet(schema, (batch.select(names) for batch in batches), chosen=True)
+    is_clean = job.clean or selection.clean
+    may_be_doubtful = bool(original or augment or format == "lines") and not is_clean
     may_not_fit = original and format != "lines" and not job.layout.columns
-    sheet = replace(sheet, may_refuse=may_be_doubtful or may_not_fit)
-    reads = source_files(filter(None, (job, results.other)))
-    rows = write_sheet(sheet, target, format, reads=reads, verbatim=verbatim)
+    rows = write_sheet(
+        replace(sheet, may_refuse=may_be_doubtful or may_not_fit),
+        target,
+        format,
+        reads=source_files(filter(None, (job, results.other))),
+        verbatim=verbatim,
+        digits=digits,
+        extra_columns=extra_columns,
+    )
+    if original and augment:
+        log.warning(
+            "The copies have only a puzzle and an answer; any other field is empty in them."
+        )
     return Exported(job, rows, results.shared, results.repeated)
 
 
@@ -80,33 +111,21 @@ def _columns_to_read(job: JobStatus) -> list[str]:
     return [*short, *_WIDE_COLUMNS]
 
 
-def _grid_columns(format: str, columns: Sequence[str] | None) -> list[str]:
-    if not columns:
-        return list(GRIDS_ONLY[format])
-    if not set(columns) <= set(_GRID_COLUMNS):
-        raise InputError(f"{format} holds only grids; choose from {', '.join(_GRID_COLUMNS)}.")
-    return list(dict.fromkeys(columns))
+def _usual_columns(job: JobStatus, format: str, augments: bool) -> list[str]:
+    if format in GRIDS_ONLY:
+        names = [name for name in GRIDS_ONLY[format] if name in default_columns(job)]
+        return names + ["seq", "copy"] * (augments and format == "npz")
+    names = _columns_to_read(job) if format == "table" else default_columns(job)
+    if augments:
+        names.insert(names.index("line") + 1, "copy")
+    return names
 
 
-def _vetted(results: Results, names: list[str], format: str) -> Iterator[pa.RecordBatch]:
-    """Doubtful puzzles pass only when they were asked for as such, and without solutions."""
-    asked_for = names == ["puzzle"] and (
-        results.selection.statuses or results.selection.wrong_answer
-    )
-    for batch in results:
-        if asked_for:
-            refused = batch["puzzle"].is_null()
-        else:
-            wrong = pc.invert(batch["answer_ok"].fill_null(True))
-            refused = pc.or_(pc.not_equal(batch["status"], "unique"), wrong)
-        if refused.true_count:
-            row = batch.filter(refused)[:1].to_pylist()[0]
-            fault = "has a wrong answer" if row["status"] == "unique" else f"is {row['status']}"
-            raise InputError(
-                f"Line {row['line']} of job {results.job.id} {fault}, and {format} has no field to "
-                f"say so; leave such rows out with `gridmill results {results.job.id} --clean`, "
-                "or write the results as CSV."
-            )
-        if any(batch[name].null_count for name in names):
-            raise InputError(f"Job {results.job.id} is still being analyzed; wait for it to end.")
-        yield batch
+def _require_fitting(schema: pa.Schema, format: str) -> None:
+    """Refuse a column that the format has no place for, before any row is read."""
+    if format == "npz" and (text := next(filter(is_users_text, schema), None)):
+        raise no_array(text.name)
+    known = {"lines": GRID_COLUMNS, "npy": GRID_COLUMNS, "pdf": GRIDS_ONLY["pdf"]}.get(format)
+    if known and not set(schema.names) <= set(known):
+        what = "labelled grids" if format == "pdf" else "grids"
+        raise InputError(f"{format} holds only {what}; choose from {', '.join(known)}.")

@@ -10,10 +10,16 @@ from gridmill_models.queries.sql import Answer
 
 
 def export_answer(
-    answer: Answer, target: Target, format: str, *, reads: Iterable[PathLike], verbatim: bool
+    answer: Answer,
+    target: Target,
+    format: str,
+    *,
+    reads: Iterable[PathLike],
+    verbatim: bool,
+    digits: str,
 ) -> int:
     """Run the query, and return the number of rows."""
     with answer:
         schema = pa.schema((name, pa.string()) for name in answer.names)
         sheet = Sheet(schema, answer, loose=True, chosen=True)
-        return write_sheet(sheet, target, format, reads=reads, verbatim=verbatim)
+        return write_sheet(sheet, target, format, reads=reads, verbatim=verbatim, digits=digits)

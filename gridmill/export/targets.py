@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from gridmill.export.formats import PathLike, choose_format
+from gridmill.export.formats import PathLike, choose_format, require_room
 from gridmill_solver.errors import InputError
 
 _SQLITE_HEADER = b"SQLite format 3\0"
@@ -17,10 +17,11 @@ def check_target(
     *,
     reads: Iterable[PathLike] = (),
     db: PathLike | None = None,
+    rows: int = 0,
 ) -> None:
     """Refuse, before a long piece of work, what its export would refuse. It creates nothing.
 
-    `db` is the command's database, which need not exist yet.
+    `db` is the command's database, which need not exist yet, and `rows` their number if known.
     """
     from gridmill_models.address import database_url
     from gridmill_models.settings import database_setting
@@ -29,7 +30,7 @@ def check_target(
     if url.get_backend_name() == "sqlite" and _real(str(url.database)) in _owners(_real(path)):
         raise InputError(f"{path} is the database; write to another file.")
     require_writable(path, reads)
-    choose_format(path, format)
+    require_room(choose_format(path, format), rows)
 
 
 def require_writable(path: PathLike, reads: Iterable[PathLike] = ()) -> None:

@@ -3,19 +3,22 @@
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from tempfile import TemporaryFile
 from typing import BinaryIO, Literal
 
 import pyarrow as pa
 
-from gridmill.export import grids
+from gridmill.export import arrays, grids
+from gridmill.export.extra import extra_as_columns
 from gridmill.export.files import output_file
-from gridmill.export.formats import GRIDS_ONLY, PathLike, Target, choose_format
+from gridmill.export.formats import GRIDS_ONLY, PathLike, Target, choose_format, require_digits
 from gridmill.export.targets import require_writable
 from gridmill.export.text import CsvWriter, write_jsonl
+from gridmill_models.queries.columns import OWN_WORDS
 from gridmill_models.queries.loose import settled
+from gridmill_solver.errors import InputError
 
 _ROW_GROUP_BYTES = 32 << 20
 
@@ -44,6 +47,8 @@ def write_sheet(
     *,
     reads: Iterable[PathLike] = (),
     verbatim: bool = False,
+    digits: str = "1-9",
+    extra_columns: bool = False,
 ) -> int:
     """Write the rows in `format`, or as a path's extension says, and return their number.
 
@@ -53,17 +58,37 @@ def write_sheet(
     if isinstance(target, str | os.PathLike):
         require_writable(target, reads)
     format = choose_format(target, format)
+    require_digits(format, digits)
+    if extra_columns and (format in GRIDS_ONLY or sheet.loose or "extra" not in sheet.schema.names):
+        raise InputError("--extra-columns needs the column `extra`, and a format such as Parquet.")
     if format in GRIDS_ONLY:
-        sheet = _grids_of(sheet, format)
-    with _opened(target, all_or_none=sheet.may_refuse) as file:
-        return _write(file, sheet, format, verbatim)
+        sheet = _narrowed(sheet, format)
+    with ExitStack() as stack:
+        file = stack.enter_context(_opened(target, all_or_none=sheet.may_refuse))
+        schema, batches = sheet.schema, sheet.batches
+        if extra_columns:
+            schema, batches = stack.enter_context(extra_as_columns(schema, batches))
+        if sheet.loose and format in ("parquet", "npz"):
+            schema, batches = stack.enter_context(settled(schema.names, filter(len, batches)))
+        sheet = replace(sheet, schema=schema, batches=batches)
+        return _write(file, sheet, format, verbatim=verbatim, tokens=digits == "2-10")
 
 
-def _grids_of(sheet: Sheet, format: str) -> Sheet:
+def _narrowed(sheet: Sheet, format: str) -> Sheet:
+    """Keep the columns that a format of grids takes, and check that its grids are such."""
     usual = [name for name in GRIDS_ONLY[format] if name in sheet.schema.names]
-    names = sheet.schema.names if sheet.chosen or not usual else usual
-    batches = grids.only_grids(batch.select(names) for batch in sheet.batches)
-    return replace(sheet, schema=pa.schema(map(sheet.schema.field, names)), batches=batches)
+    if format == "pdf" and "puzzle" not in usual:
+        raise InputError("A PDF needs the column `puzzle`; add it.")
+    names = usual if format == "pdf" or (usual and not sheet.chosen) else sheet.schema.names
+    schema = pa.schema(map(sheet.schema.field, names))
+    must_be_grids = {
+        "lines": [field.name for field in schema if field.metadata != OWN_WORDS],
+        "npy": names,
+        "npz": [],
+        "pdf": [name for name in names if name in grids.GRID_COLUMNS],
+    }[format]
+    batches = grids.only_grids((batch.select(names) for batch in sheet.batches), must_be_grids)
+    return replace(sheet, schema=schema, batches=batches)
 
 
 @contextmanager
@@ -80,7 +105,7 @@ def _opened(target: Target, *, all_or_none: bool) -> Iterator[BinaryIO]:
         yield target
 
 
-def _write(file: BinaryIO, sheet: Sheet, format: str, verbatim: bool) -> int:
+def _write(file: BinaryIO, sheet: Sheet, format: str, *, verbatim: bool, tokens: bool) -> int:
     count = 0
 
     def counted() -> Iterator[pa.RecordBatch]:
@@ -97,17 +122,18 @@ def _write(file: BinaryIO, sheet: Sheet, format: str, verbatim: bool) -> int:
             CsvWriter(file, separator, verbatim=verbatim).write(header, counted())
         case "jsonl":
             write_jsonl(file, counted())
-        case "parquet" if sheet.loose:
-            with settled(names, counted()) as (schema, batches):
-                _write_parquet(file, schema, batches)
         case "parquet":
             _write_parquet(file, sheet.schema, counted())
         case "lines":
             grids.write_lines(file, counted())
         case "npy":
-            grids.write_npy(file, names, counted())
+            arrays.write_npy(file, len(names), counted(), tokens=tokens)
         case "npz":
-            grids.write_npz(file, names, counted())
+            arrays.write_npz(file, sheet.schema, counted(), tokens=tokens)
+        case "pdf":
+            from gridmill.export.book import write_book
+
+            write_book(file, counted())
         case _:
             from gridmill.export.table import write_table
 

@@ -1,10 +1,25 @@
 """Random symmetries: changes to a puzzle that keep its verdict."""
 
+import itertools
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
+from gridmill_solver.errors import InputError
+from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.terms import CELLS
+
+MOST_COPIES = 100_000
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+_LINE_ORDERS = np.array(
+    [
+        [3 * band + line for band, lines in zip(bands, within, strict=True) for line in lines]
+        for bands, *within in itertools.product(itertools.permutations(range(3)), repeat=4)
+    ],
+    np.uint8,
+)
+"""The 1,296 orders of nine lines that keep each band of three together."""
 
 
 def scramble(grids: Grids, rng: np.random.Generator) -> Grids:
@@ -33,3 +48,63 @@ def random_orders(shape: tuple[int, ...], rng: np.random.Generator) -> NDArray[n
     keys |= np.arange(shape[-1], dtype=np.uint32)
     keys.sort(axis=-1)
     return keys.astype(np.uint8)
+
+
+def with_symmetries(grids: Grids, puzzles: Grids, copies: int, seed: int) -> NDArray[np.uint8]:
+    """Each grid and then random symmetries of it, in an array of shape (n, 1 + copies, 81).
+
+    A symmetry depends only on the seed, the copy's number and the grid's puzzle. So a puzzle and
+    its solution get the same one, whatever rows they are among.
+    """
+    require_copies(copies, seed)
+    if grids.shape != puzzles.shape or grids.max(initial=0) > 9:
+        raise InputError("Give one grid for each puzzle, with cells from 0 to 9.")
+    moved = np.empty((len(grids), 1 + copies, CELLS), np.uint8)
+    _move_all(read_only(grids), read_only(puzzles), np.uint64(seed), np.zeros(10, np.uint8), moved)
+    return moved
+
+
+def require_copies(copies: int, seed: int) -> None:
+    for name, value, most in (("number of copies", copies, MOST_COPIES), ("seed", seed, 2**64 - 1)):
+        if not (hasattr(value, "__index__") and 0 <= value <= most):
+            raise InputError(f"The {name} is {value!r}; give a whole number from 0 to {most:,}.")
+
+
+@inline
+def _mixed(state: np.uint64) -> np.uint64:
+    """The next number of SplitMix64."""
+    state += _STEP
+    state = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ state >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return state ^ state >> np.uint64(31)
+
+
+@kernel
+def _move_all(
+    grids: Grids, puzzles: Grids, seed: np.uint64, labels: Grids, moved: NDArray[np.uint8]
+) -> None:
+    orders = np.uint64(len(_LINE_ORDERS))
+    for index in range(len(grids)):
+        grid, key = grids[index], _mixed(seed)
+        for row in range(9):
+            digits = np.uint64(0)
+            for cell in range(9 * row, 9 * row + 9):
+                digits = digits << np.uint64(4) | np.uint64(puzzles[index, cell])
+                moved[index, 0, cell] = grid[cell]
+            key = _mixed(key ^ digits)
+        for copy in range(1, moved.shape[1]):
+            # One number of 64 bits picks among all 2 × 1,296² × 9! symmetries, which need 41.
+            lot = _mixed(key + np.uint64(copy) * _STEP)
+            down, across = (1, 9) if lot & np.uint64(1) else (9, 1)
+            lot >>= np.uint64(1)
+            rows, columns = _LINE_ORDERS[lot % orders], _LINE_ORDERS[lot // orders % orders]
+            lot //= orders * orders
+            for digit in range(1, 10):
+                other = 1 + np.int64(lot % np.uint64(digit))
+                lot //= np.uint64(digit)
+                labels[digit] = labels[other]
+                labels[other] = digit
+            for row in range(9):
+                for column in range(9):
+                    source = down * rows[row] + across * columns[column]
+                    moved[index, copy, 9 * row + column] = labels[grid[source]]

@@ -57,6 +57,10 @@ def test_the_examples_of_querying_write_their_files(on_sqlite, tmp_path):
         "sample.npz",
         "clean.csv.gz",
         "sparse.txt",
+        "book.pdf",
+        "train.npz",
+        "all__inputs.npy",
+        "all__labels.npy",
     }
 
 

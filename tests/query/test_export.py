@@ -14,6 +14,7 @@ import pytest
 import gridmill
 from gridmill import GridmillError, InputError, Selection
 from gridmill.export.files import output_file
+from gridmill.export.formats import GRIDS_ONLY
 from gridmill_solver.text import from_strings
 from tests.query import samples
 from tests.query.samples import COMMAND, SEQ, exported, read_csv, stored
@@ -47,10 +48,12 @@ def test_csv_json_and_parquet_hold_the_stored_values(mill):
         ]
 
 
-@pytest.mark.parametrize("format", ["table", "csv", "jsonl", "parquet", "lines", "npy", "npz"])
+@pytest.mark.parametrize(
+    "format", ["table", "csv", "jsonl", "parquet", "lines", "npy", "npz", "pdf"]
+)
 def test_both_databases_give_the_same_bytes(on_sqlite, on_postgres, format):
     timeless = f"{COLUMNS} {ANALYSES} stored_answer".replace("solve_ns", "").split()
-    options = {"selection": CLEAN} if format[0] in "ln" else {"columns": timeless}
+    options = {"selection": CLEAN} if format in GRIDS_ONLY else {"columns": timeless}
     assert exported(on_sqlite, 1, format, **options) == exported(on_postgres, 1, format, **options)
 
 

@@ -5,7 +5,7 @@ docs/querying.md lists what each guard stops, and what is left.
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -48,19 +48,23 @@ OnOpen = Callable[[Callable[[], None]], None]
 
 
 @contextmanager
-def read_only(database: Database, query: str, on_open: OnOpen) -> Iterator[Cursor]:
+def read_only(
+    database: Database, query: str, values: Sequence[object], on_open: OnOpen
+) -> Iterator[Cursor]:
     if not query.strip("; \t\r\n") or re.search("[\0\ud800-\udfff]", query):
         raise InputError("The query is empty, or is not plain UTF-8 text; give one SELECT.")
     if database.path:
-        with _on_sqlite(database, database.path, query, on_open) as cursor:
+        with _on_sqlite(database, database.path, query, values, on_open) as cursor:
             yield cursor
     else:
-        with _on_postgres(database, query, on_open) as cursor:
+        with _on_postgres(database, query, values, on_open) as cursor:
             yield cursor
 
 
 @contextmanager
-def _on_sqlite(database: Database, path: Path, query: str, on_open: OnOpen) -> Iterator[Cursor]:
+def _on_sqlite(
+    database: Database, path: Path, query: str, values: Sequence[object], on_open: OnOpen
+) -> Iterator[Cursor]:
     def interrupt() -> None:
         with suppress(sqlite3.ProgrammingError):  # It has just been closed.
             connection.interrupt()
@@ -74,7 +78,7 @@ def _on_sqlite(database: Database, path: Path, query: str, on_open: OnOpen) -> I
         connection.set_authorizer(_authorize)
         on_open(interrupt)
         try:
-            yield connection.execute(query)
+            yield connection.execute(query, values)
         except sqlite3.Error as error:
             if re.search(_SQLITE_REFUSALS, str(error)):
                 raise InputError(f"{_ONLY_READS}.") from None
@@ -93,7 +97,9 @@ def _authorize(action: int, first: str | None, second: str | None, *_: str | Non
 
 
 @contextmanager
-def _on_postgres(database: Database, query: str, on_open: OnOpen) -> Iterator[Cursor]:
+def _on_postgres(
+    database: Database, query: str, values: Sequence[object], on_open: OnOpen
+) -> Iterator[Cursor]:
     """A cursor can be declared only for one query that changes no table: no COPY, DO or DELETE."""
     import psycopg
 
@@ -110,9 +116,9 @@ def _on_postgres(database: Database, query: str, on_open: OnOpen) -> Iterator[Cu
         driver.execute(_GIVE_UP_SUPERUSER)
         driver.execute("SET LOCAL cursor_tuple_fraction = 1")
         try:
-            with driver.cursor("gridmill") as cursor:
+            with psycopg.RawServerCursor(driver, "gridmill") as cursor:
                 _load_as_text(cursor.adapters)
-                yield cursor.execute(query)
+                yield cursor.execute(query, values)
         except psycopg.Error as error:
             if not error.sqlstate or error.sqlstate.startswith(("08", "53", "57P")):
                 raise

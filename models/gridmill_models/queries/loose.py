@@ -38,11 +38,12 @@ def settled(
             for types, found in zip(seen, batch.schema.types, strict=True):
                 types.add(found)
         held.seek(0)
-        schema = pa.schema(zip(names, map(_common, seen), strict=True))
+        schema = pa.schema(zip(names, map(common_type, seen), strict=True))
         yield schema, (from_bytes(held.read(size)).cast(schema, safe=False) for size in sizes)
 
 
-def _common(types: set[pa.DataType]) -> pa.DataType:
+def common_type(types: set[pa.DataType]) -> pa.DataType:
+    """The type that holds values of all these."""
     types = types - {pa.null()}
     if types == {pa.int64(), pa.float64()}:
         return pa.float64()

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -76,6 +78,14 @@ class Results:
     def read_all(self) -> pa.Table:
         """All the rows, in memory."""
         return pa.Table.from_batches(self, self.schema)
+
+    def to_pandas(self) -> Any:
+        """All the rows as a pandas DataFrame. pandas must be installed."""
+        return self.read_all().to_pandas()
+
+    def to_polars(self) -> Any:
+        """All the rows as a Polars DataFrame. Polars must be installed."""
+        return import_module("polars").from_arrow(self.read_all())
 
     def _in_order(self, names: Sequence[str]) -> Batches:
         chosen, scan = self.selection, self._scan

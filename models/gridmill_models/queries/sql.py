@@ -19,6 +19,7 @@ from gridmill_models.buffers import from_bytes, to_bytes
 from gridmill_models.database import Database
 from gridmill_models.queries.guards import Cursor, read_only
 from gridmill_models.queries.loose import column_of
+from gridmill_models.queries.parameters import Parameters, numbered
 from gridmill_solver.errors import InputError
 
 _BATCH_ROWS = 2_000
@@ -31,7 +32,12 @@ _STOP_TRIES, _STOP_SECONDS = 20, 0.1
 class Answer:
     """A context manager. Leaving it stops the query. Types may differ from batch to batch."""
 
-    def __init__(self, database: Database, query: str, limit: int | None = None) -> None:
+    def __init__(
+        self, database: Database, query: str, limit: int | None = None, parameters: Parameters = ()
+    ) -> None:
+        self._values: list[object] = []
+        if not isinstance(parameters, tuple) or parameters:
+            query, self._values = numbered(query, parameters, on_sqlite=bool(database.path))
         self.names: list[str] = []
         self._queue: SimpleQueue[pa.RecordBatch | range | BaseException | None] = SimpleQueue()
         self._described = threading.Event()
@@ -73,7 +79,7 @@ class Answer:
 
     def _read(self, database: Database, query: str, limit: int | None) -> None:
         try:
-            with read_only(database, query, self._keep_stop) as cursor:
+            with read_only(database, query, self._values, self._keep_stop) as cursor:
                 if not cursor.description:
                     raise InputError("The query has no columns; give one SELECT.")
                 self.names = _distinct([column[0] for column in cursor.description])

@@ -1,0 +1,120 @@
+"""NumPy's formats. Their headers hold the number of rows, so the rows wait in temporary files."""
+
+import re
+import shutil
+import zipfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import DTypeLike, NDArray
+
+from gridmill.export.grids import GRID_COLUMNS, holds_grids
+from gridmill_models import buffers
+from gridmill_solver.errors import InputError
+from gridmill_solver.terms import CELLS
+
+LONGEST_CATEGORY = 64
+
+
+def write_npy(
+    file: BinaryIO, columns: int, batches: Iterable[pa.RecordBatch], *, tokens: bool
+) -> None:
+    """Write one array: a grid a row for one column, and otherwise a grid for each column."""
+    with TemporaryFile() as held:
+        for batch in batches:
+            held.write(np.hstack([_cells(column, tokens) for column in batch.columns]).data)
+        rows = held.tell() // (CELLS * columns)
+        across = (columns,) if columns > 1 else ()
+        _write_header(file, np.uint8, (rows, *across, *_grid_shape(tokens)))
+        held.seek(0)
+        shutil.copyfileobj(held, file)
+
+
+def write_npz(
+    file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch], *, tokens: bool
+) -> None:
+    """Write an array for each column. `puzzle` and `solution` are named in the plural."""
+    with ExitStack() as stack:
+        columns = [_HeldColumn(field, stack.enter_context(TemporaryFile())) for field in schema]
+        for batch in batches:
+            for column, values in zip(columns, batch.columns, strict=True):
+                column.add(values)
+        whole = stack.enter_context(TemporaryFile())  # A compressor cannot seek, as ZIP does.
+        with zipfile.ZipFile(whole, "w") as archive:
+            for name, column in zip(schema.names, columns, strict=True):
+                stem = re.sub(r"\W", "_", name) + "s" * (name in ("puzzle", "solution"))
+                with archive.open(zipfile.ZipInfo(f"{stem}.npy"), "w", force_zip64=True) as member:
+                    column.write(member, tokens)
+        whole.seek(0)
+        shutil.copyfileobj(whole, file)
+
+
+class _HeldColumn:
+    """A column of grids, numbers, flags or categories, held until its dtype is known."""
+
+    def __init__(self, field: pa.Field, held: IO[bytes]) -> None:
+        kind = field.type.value_type if pa.types.is_dictionary(field.type) else field.type
+        self._field = field.with_type(kind)
+        self._is_text = pa.types.is_string(kind)
+        is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
+        if not (self._is_text or is_number or pa.types.is_boolean(kind)):
+            raise no_array(field.name)
+        self._held = held
+        self._sizes: list[int] = []
+        self._rows = self._nulls = self._width = 0
+        self._only_grids = self._is_text
+
+    def add(self, values: pa.Array) -> None:
+        values = values.cast(self._field.type)
+        self._rows += len(values)
+        self._nulls += values.null_count
+        if self._is_text:
+            self._only_grids = self._only_grids and holds_grids(values.drop_null(), self._field)
+            self._width = max(self._width, pc.max(pc.binary_length(values)).as_py() or 0)
+            if not self._only_grids and self._width > LONGEST_CATEGORY:
+                raise no_array(self._field.name)
+        self._sizes.append(self._held.write(buffers.to_bytes(pa.record_batch([values], ["held"]))))
+
+    def write(self, file: IO[bytes], tokens: bool) -> None:
+        self._held.seek(0)
+        pieces = (buffers.from_bytes(self._held.read(size))[0] for size in self._sizes)
+        if self._only_grids and (self._width or self._field.name in GRID_COLUMNS):
+            _write_header(file, np.uint8, (self._rows, *_grid_shape(tokens)))
+            file.writelines(_cells(piece, tokens).tobytes() for piece in pieces)
+            return
+        if self._is_text:
+            dtype = np.dtype(f"<U{max(self._width, 1)}")
+            pieces = (piece.fill_null("") for piece in pieces)
+        elif self._nulls:  # Only a float can say that a value is missing.
+            dtype = np.dtype(np.float64)
+            pieces = (piece.cast(pa.float64(), safe=False) for piece in pieces)
+        else:
+            dtype = pa.array([], self._field.type).to_numpy(zero_copy_only=False).dtype
+        _write_header(file, dtype, (self._rows,))
+        file.writelines(p.to_numpy(zero_copy_only=False).astype(dtype).tobytes() for p in pieces)
+
+
+def no_array(name: str) -> InputError:
+    return InputError(
+        f"npz holds grids, numbers and short categories, and the column {name!r} is none of these; "
+        "leave it out, or write Parquet."
+    )
+
+
+def _cells(column: pa.Array, tokens: bool) -> NDArray[np.uint8]:
+    """As tokens, 0 is kept for padding, 1 is a blank and 2 to 10 are the digits."""
+    return buffers.grids(column) + np.uint8(1) if tokens else buffers.grids(column)
+
+
+def _grid_shape(tokens: bool) -> tuple[int, ...]:
+    return (CELLS,) if tokens else (9, 9)
+
+
+def _write_header(file: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...]) -> None:
+    header: dict[str, Any] = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)

@@ -1,0 +1,52 @@
+"""Follow each row of a stream with random symmetries of it, its copies."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill.export.grids import grid_column
+from gridmill_models import buffers
+from gridmill_solver.symmetry import require_copies, with_symmetries
+from gridmill_solver.terms import CELLS
+
+COPY = pa.field("copy", pa.int32())
+"""0 for a row itself, and 1 to N for its copies."""
+_MOVED = ("puzzle", "solution")
+_LINKS = ("job_id", "seq", "file", "line")
+_KEPT_BY_A_SYMMETRY = (
+    *("status", "clues", "answer_ok"),
+    *("canonical", "grade", "minimal", "solution_count", "count_capped"),
+)
+"""A column that is not named here is null in a copy, so a new one is never carried over wrongly."""
+_BATCH_ROWS = 20_000
+
+
+def augmented(
+    schema: pa.Schema, batches: Iterable[pa.RecordBatch], copies: int, seed: int
+) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+    """The same stream with `copies` rows after each, and with the column `copy` at the end.
+
+    The rows must be clean and have `puzzle`. That and the seed alone decide a row's symmetries.
+    """
+    require_copies(copies, seed)
+    schema = schema.append(COPY)
+    step = max(1, _BATCH_ROWS // (copies + 1))
+    parts = (batch[at : at + step] for batch in batches for at in range(0, len(batch), step))
+    return schema, (_with_copies(part, schema, copies, seed) for part in parts)
+
+
+def _with_copies(rows: pa.RecordBatch, schema: pa.Schema, copies: int, seed: int) -> pa.RecordBatch:
+    puzzles = buffers.grids(rows["puzzle"])
+    source = np.repeat(np.arange(len(rows)), copies + 1)
+    copy = np.tile(np.arange(copies + 1, dtype=np.int32), len(rows))
+    only_in_the_source = pa.array(source, mask=copy > 0)
+
+    def column(name: str) -> pa.Array:
+        if name in _MOVED:
+            moved = with_symmetries(buffers.grids(rows[name]), puzzles, copies, seed)
+            return grid_column(moved.reshape(-1, CELLS))
+        is_kept = name in _LINKS or name in _KEPT_BY_A_SYMMETRY
+        return rows[name].take(source if is_kept else only_in_the_source)
+
+    return pa.record_batch([*map(column, schema.names[:-1]), copy], schema=schema)
