@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from gridmill.direct import solve_sudoku as solve_sudoku
     from gridmill.export.job import Exported as Exported
     from gridmill.mill import Mill as Mill
+    from gridmill.ordering import Generated as Generated
+    from gridmill.ordering import generate as generate
     from gridmill.reader import Reader as Reader
     from gridmill_models.progress import JobStatus as JobStatus
     from gridmill_models.progress import WorkerStatus as WorkerStatus
@@ -26,11 +28,13 @@ if TYPE_CHECKING:
     from gridmill_producer.options import JobOptions as JobOptions
     from gridmill_solver.errors import GridmillError as GridmillError
     from gridmill_solver.errors import InputError as InputError
+    from gridmill_solver.generate.order import Order as Order
 
 _HOMES = {
     "gridmill.direct": ("Solutions", "augment", "solve", "solve_sudoku"),
     "gridmill.export.job": ("Exported",),
     "gridmill.mill": ("Mill",),
+    "gridmill.ordering": ("Generated", "generate"),
     "gridmill.reader": ("Reader",),
     "gridmill_models.progress": ("JobStatus", "WorkerStatus"),
     "gridmill_models.queries.duplicates": ("Group",),
@@ -40,6 +44,7 @@ _HOMES = {
     "gridmill_models.tables": ("Chunk", "Job", "Result"),
     "gridmill_producer.options": ("JobOptions",),
     "gridmill_solver.errors": ("GridmillError", "InputError"),
+    "gridmill_solver.generate.order": ("Order",),
 }
 
 

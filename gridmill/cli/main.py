@@ -15,6 +15,7 @@ from gridmill.cli import (
     control,
     dashboard,
     duplicates,
+    generate,
     loading,
     puzzles,
     results,
@@ -64,7 +65,7 @@ for _command in (
     sql.sql,
     dashboard.dashboard,
     puzzles.solve,
-    puzzles.generate,
+    generate.generate,
 ):
     gridmill.add_command(_command)
 

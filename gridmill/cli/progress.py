@@ -18,42 +18,23 @@ RATE_SECONDS = 20
 LOG_SECONDS = 5
 
 
-class ProgressDisplay(ExitStack):
-    """Call it with a job's status, as often as there is one."""
+class Display(ExitStack):
+    """Shows how far any work has come. With `bar=False` it writes lines on a terminal too."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_line_after: float = LOG_SECONDS, *, bar: bool = True) -> None:
         super().__init__()
-        self.job: JobStatus | None = None
-        self._samples: deque[tuple[float, int]] = deque()
+        self._draws = bar and sys.__stderr__ and sys.__stderr__.isatty()
         self._bar: tuple[Progress, TaskID] | None = None
-        self._next_line = time.monotonic() + LOG_SECONDS
+        self._next_line = time.monotonic() + first_line_after
 
-    def __call__(self, job: "JobStatus") -> None:
-        now = time.monotonic()
-        # The rate counts from the first chunk that ends, not from the wait for a worker.
-        if self.job is None or self.job.id != job.id or self._samples[0][1] == job.done:
-            self._samples.clear()
-        self.job = job
-        self._samples.append((now, job.done))
-        while now - self._samples[0][0] > RATE_SECONDS and self._samples[1][1] < job.done:
-            self._samples.popleft()
-        if sys.__stderr__ and sys.__stderr__.isatty():
-            self._draw(job)
-        elif now >= self._next_line:
-            self._next_line = now + LOG_SECONDS
-            say(f"{job.name}: {self._figures(job)}")
+    def show(self, name: str, done: int, total: int, figures: str) -> None:
+        if self._draws:
+            self._draw(name, done, total, figures)
+        elif time.monotonic() >= self._next_line:
+            self._next_line = time.monotonic() + LOG_SECONDS
+            say(f"{name}: {figures}")
 
-    def _figures(self, job: "JobStatus") -> str:
-        (first_time, first_done), (last_time, last_done) = self._samples[0], self._samples[-1]
-        parts = [f"{job.done:,} of {job.total:,}"]
-        if last_done > first_done:
-            rate = (last_done - first_done) / (last_time - first_time)
-            parts.append(f"{rate:,.0f}/s")
-            if job.loaded:
-                parts.append(f"{duration((job.total - job.done) / rate)} left")
-        return ", ".join(parts if job.loaded else [*parts, "loading"])
-
-    def _draw(self, job: "JobStatus") -> None:
+    def _draw(self, name: str, done: int, total: int, figures: str) -> None:
         if self._bar is None:
             from rich.console import Console
             from rich.progress import BarColumn, Progress, TextColumn
@@ -69,10 +50,34 @@ class ProgressDisplay(ExitStack):
             self._bar = bar, bar.add_task("", figures="")
             self.enter_context(bar)
         bar, task = self._bar
-        bar.update(
-            task,
-            description=plain(job.name),
-            completed=job.done,
-            total=job.total or 1,
-            figures=self._figures(job),
-        )
+        bar.update(task, description=plain(name), completed=done, total=total or 1, figures=figures)
+
+
+class ProgressDisplay(Display):
+    """Call it with a job's status, as often as there is one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.job: JobStatus | None = None
+        self._samples: deque[tuple[float, int]] = deque()
+
+    def __call__(self, job: "JobStatus") -> None:
+        now = time.monotonic()
+        # The rate counts from the first chunk that ends, not from the wait for a worker.
+        if self.job is None or self.job.id != job.id or self._samples[0][1] == job.done:
+            self._samples.clear()
+        self.job = job
+        self._samples.append((now, job.done))
+        while now - self._samples[0][0] > RATE_SECONDS and self._samples[1][1] < job.done:
+            self._samples.popleft()
+        self.show(job.name, job.done, job.total, self._figures(job))
+
+    def _figures(self, job: "JobStatus") -> str:
+        (first_time, first_done), (last_time, last_done) = self._samples[0], self._samples[-1]
+        parts = [f"{job.done:,} of {job.total:,}"]
+        if last_done > first_done:
+            rate = (last_done - first_done) / (last_time - first_time)
+            parts.append(f"{rate:,.0f}/s")
+            if job.loaded:
+                parts.append(f"{duration((job.total - job.done) / rate)} left")
+        return ", ".join(parts if job.loaded else [*parts, "loading"])

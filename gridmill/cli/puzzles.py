@@ -1,4 +1,4 @@
-"""`solve` and `generate`, which need no queue and no database."""
+"""`solve`, which needs no queue and no database."""
 
 import sys
 from collections.abc import Iterator
@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-from gridmill.cli.options import as_json, given, max_guesses_option, solver_option
-from gridmill.cli.output import Output, output_options
+from gridmill.cli.options import as_json, max_guesses_option, solver_option
 from gridmill.cli.terminal import say, show, show_json
 from gridmill_solver.errors import InputError
-from gridmill_solver.terms import COMPILING, DEFAULT_CLUES, DEFAULT_SOLVER
+from gridmill_solver.terms import COMPILING
 
 _MAX_PUZZLE_BYTES = 1 << 16
 
@@ -70,32 +69,3 @@ def _drawn(givens: str, cells: str) -> Iterator[str]:
         triads = (" ".join(styled[start : start + 3]) for start in range(9 * row, 9 * row + 9, 3))
         yield f"| {' | '.join(triads)} |"
     yield rule
-
-
-@click.command()
-@click.argument("count", type=click.IntRange(1))
-@click.option("--clues", default=DEFAULT_CLUES, show_default=True, metavar="N", help="Givens each.")
-@click.option(
-    "--seed", type=click.IntRange(0), metavar="S", help="The same seed, the same puzzles."
-)
-@output_options
-def generate(count: int, clues: int, seed: int | None, output: Output) -> None:
-    """Make new puzzles with one solution each.
-
-    They are printed a puzzle a line. Formats that have fields also get the solutions.
-    """
-    from gridmill.export.generated import generated_sheet
-    from gridmill.export.targets import check_target
-    from gridmill.export.writing import write_sheet
-    from gridmill_solver.generate import generate as new_puzzles
-    from gridmill_solver.solve import warm_up
-
-    output = output.or_else("lines")
-    if output.path:
-        check_target(output.path, output.format, db=given("db"), rows=count)
-    sheet = generated_sheet(new_puzzles(count, clues=clues, seed=seed))
-    warm_up(DEFAULT_SOLVER, _announce)
-    rows = write_sheet(
-        sheet, output.target, output.format, verbatim=output.verbatim, digits=output.digits
-    )
-    output.confirm(rows)

@@ -8,10 +8,6 @@ DEFAULT_SOLVER = "fast"
 DEFAULT_MAX_GUESSES = {"fast": 1_000_000, "backtrack": 200_000_000}
 SOLVERS = tuple(DEFAULT_MAX_GUESSES)
 
-DEFAULT_CLUES = 30
-FEWEST_CLUES = 21
-"""The givens of a generated puzzle. Each one fewer than this is many times harder to find."""
-
 COMPILING = "Compiling the solver for this CPU. That happens once, and takes up to a minute."
 
 

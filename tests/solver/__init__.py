@@ -1,1 +1,1 @@
-"""The solvers, the checker and the generator, on arrays."""
+"""The solvers and the checker, on arrays."""

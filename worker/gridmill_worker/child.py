@@ -40,6 +40,13 @@ class WorkerOptions:
     nonce: str = field(default_factory=lambda: secrets.token_hex(3))
 
 
+def usable_cores() -> int:
+    """The cores that this process may use, within a container's quota."""
+    from celery.utils.sysinfo import cpu_budget
+
+    return int(cpu_budget(use_cgroup_quota=True).count)
+
+
 def worker_name(pid: int, nonce: str) -> str:
     """Short and plain enough for Postgres to keep it whole as `application_name`."""
     host = re.sub(r"[^A-Za-z0-9.-]", "-", socket.gethostname())[:40]

@@ -9,8 +9,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
 
-from celery.utils.sysinfo import cpu_budget
-
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, DiskFull, Outage, patiently, warn_of
 from gridmill_models.ledger import recovery
@@ -20,7 +18,7 @@ from gridmill_solver.errors import GridmillError, Stopped
 from gridmill_worker import sweep
 from gridmill_worker.app import make_app
 from gridmill_worker.broker import by_url
-from gridmill_worker.child import Child, WorkerOptions, worker_name
+from gridmill_worker.child import Child, WorkerOptions, usable_cores, worker_name
 from gridmill_worker.consumer import Consumer
 from gridmill_worker.heartbeat import Heartbeat
 from gridmill_worker.joining import joined
@@ -40,7 +38,7 @@ class Service:
 
     def __init__(self, options: WorkerOptions, stopping: threading.Event) -> None:
         self._options = options
-        self.concurrency: int = options.concurrency or cpu_budget(use_cgroup_quota=True).count
+        self.concurrency: int = options.concurrency or usable_cores()
         self._stopping = stopping
         self._name = worker_name(os.getpid(), options.nonce)
         self._cores = threading.BoundedSemaphore(self.concurrency)

@@ -19,7 +19,7 @@ from gridmill_solver.lanes.state import (
 from gridmill_solver.vector.logic import all_of, any_of, odd, several
 from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select
 
-_ORDER = np.array([0, 4, 8, 1, 5, 6, 2, 3, 7])
+BOX_ORDER = np.array([0, 4, 8, 1, 5, 6, 2, 3, 7])
 """By diagonals, which takes sparse puzzles a few sweeps less than reading order does."""
 
 
@@ -76,26 +76,32 @@ def _find_candidates(state: State, box: int) -> None:
     state.not_single[:] = twice
 
 
+@inline
+def place_singles(state: State, box: int, dead: Plane, moved: Plane) -> tuple[Plane, Plane]:
+    """Act on a box's candidates. Adds to the lanes that met a dead end, and that placed a digit."""
+    filled = state.filled[box]
+    for digit in range(DIGITS):
+        unplaced = state.unplaced[box, digit]
+        spots = naked_single(state.allowed[digit], state.not_single[:], filled)
+        rows, columns = triads(spots)
+        placed = hidden_single(rows, columns)
+        filled ^= spots & placed
+        # A digit that was placed before is allowed nowhere, and keeps its row and column.
+        state.rows[box, digit] = select(unplaced, rows, state.rows[box, digit])
+        state.columns[box, digit] = select(unplaced, columns, state.columns[box, digit])
+        state.unplaced[box, digit] = ~placed
+        moved |= unplaced & placed
+        dead |= unplaced & ~any_of(rows)
+    state.filled[box] = filled
+    return dead | starved(state.not_single[:], filled), moved
+
+
 @routine
 def sweep(state: State) -> tuple[Plane, Plane]:
     """Returns the lanes that met a dead end, and those in which a digit was placed."""
     dead = moved = nowhere(state.busy)
     for turn in range(BOXES):
-        box = _ORDER[turn]
+        box = BOX_ORDER[turn]
         _find_candidates(state, box)
-        filled = state.filled[box]
-        for digit in range(DIGITS):
-            unplaced = state.unplaced[box, digit]
-            spots = naked_single(state.allowed[digit], state.not_single[:], filled)
-            rows, columns = triads(spots)
-            placed = hidden_single(rows, columns)
-            filled ^= spots & placed
-            # A digit that was placed before is allowed nowhere, and keeps its row and column.
-            state.rows[box, digit] = select(unplaced, rows, state.rows[box, digit])
-            state.columns[box, digit] = select(unplaced, columns, state.columns[box, digit])
-            state.unplaced[box, digit] = ~placed
-            moved |= unplaced & placed
-            dead |= unplaced & ~any_of(rows)
-        state.filled[box] = filled
-        dead |= starved(state.not_single[:], filled)
+        dead, moved = place_singles(state, box, dead, moved)
     return dead, moved

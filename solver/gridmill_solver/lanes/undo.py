@@ -11,7 +11,7 @@ from gridmill_solver.vector.planes import Plane, Planes, circuit, select
 
 
 @circuit
-def _lies_in(spots: Planes, rows: Planes, columns: Planes) -> Plane:
+def lies_in(spots: Planes, rows: Planes, columns: Planes) -> Plane:
     """Whether a placed digit lies in one of these spots. At a dead end it may lie in no row."""
     top, middle, bottom = (
         select(columns[0], left, select(columns[1], centre, right))
@@ -36,7 +36,7 @@ def _lift_digits(state: State, box: int, retreating: Plane) -> None:
     for digit in range(DIGITS):
         rows, columns = state.rows[box, digit], state.columns[box, digit]
         unplaced = state.unplaced[box, digit]
-        forget = retreating & (unplaced | ~_lies_in(filled, rows, columns))
+        forget = retreating & (unplaced | ~lies_in(filled, rows, columns))
         state.rows[box, digit] = rows | forget
         state.columns[box, digit] = columns | forget
         state.unplaced[box, digit] = unplaced | forget

@@ -1,0 +1,25 @@
+"""New puzzles, made to order. docs/solvers.md gives the method.
+
+order.py         what is asked for, and whether it can be had; read it first
+terms.py         the symmetries' names, and the limits
+stream.py        random numbers from a key and a counter
+full_grids.py    a full grid for each key, from the tables of partitions.py
+dig.py           a puzzle from each grid, with patterns.py, givens.py and trial.py
+rows.py          each row's first attempt that fits the order
+fingerprints.py  how solutions are compared
+fill.py          all the rows of an order, in order, on several threads
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridmill_solver.arrays import Grids
+
+
+def generate(count: int, *, clues: int | None = None, seed: int | None = None) -> Iterator["Grids"]:
+    """Blocks of puzzles with `clues` givens, `count` in all, without their solutions."""
+    from gridmill_solver.generate.fill import fill
+    from gridmill_solver.generate.order import Order
+
+    return (rows.puzzles for rows in fill(Order(count, clues=clues, seed=seed)))

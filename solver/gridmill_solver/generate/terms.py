@@ -1,0 +1,34 @@
+"""The symmetries and the limits of an order, importable without loading NumPy or Numba."""
+
+from typing import NamedTuple
+
+DEFAULT_CLUES = 30
+FEWEST_POSSIBLE_CLUES = 17
+DISTINCT_GRIDS = 5_472_730_538
+"""How many full grids there are, up to symmetry."""
+MAX_ATTEMPTS = 20_000_000
+"""For one row. An order that gets so far is too rare, and ends with an error."""
+
+
+class Reach(NamedTuple):
+    """The counts of givens beyond which under one attempt in 100,000 or so succeeds."""
+
+    fewest: int
+    most_if_minimal: int
+
+
+REACH = {
+    None: Reach(20, 30),
+    "rotate180": Reach(22, 35),
+    "rotate90": Reach(24, 41),
+    "mirror": Reach(22, 35),
+    "flip": Reach(22, 35),
+    "diagonal": Reach(21, 34),
+    "dihedral": Reach(24, 52),
+}
+SYMMETRIES = tuple(filter(None, REACH))
+
+MOST_CLUES_BEYOND_NAKED_SINGLES = 55
+"""With more, next to every puzzle falls to naked singles."""
+CLUES_FOR_GRADE = {"naked_singles": 36, "hidden_singles": 30}
+"""Where most puzzles have the grade. The harder grades are commonest among minimal puzzles."""

@@ -1,0 +1,109 @@
+"""A row depends on the seed, the options, its number and the banks, and on nothing else."""
+
+import hashlib
+import itertools
+import threading
+
+import numpy as np
+import pytest
+
+from gridmill_solver.arrays import Stop
+from gridmill_solver.errors import Stopped
+from gridmill_solver.generate import rows
+from gridmill_solver.generate.fingerprints import Taken, fingerprints
+from gridmill_solver.generate.order import Order
+from gridmill_solver.symmetry import scramble
+from tests.generating.samples import classes, made
+from tests.solver.samples import output_of, start_python
+from tests.support.waiting import until
+
+OPTIONS = {"seed": 7, "symmetry": "rotate180", "clues": "24-28"}
+DIGEST = "4722042155b71c8b"
+MAKE = f"""
+import hashlib
+from gridmill_solver.generate.fill import fill
+from gridmill_solver.generate.order import Order
+
+blocks = fill(Order(700, **{OPTIONS}))
+print(hashlib.sha256(b"".join(rows.puzzles for rows in blocks)).hexdigest()[:16])
+"""
+
+
+def test_a_seed_fixes_the_puzzles_on_every_machine_whatever_the_count_and_the_threads():
+    puzzles = made(700, **OPTIONS).puzzles
+    assert hashlib.sha256(puzzles).hexdigest()[:16] == DIGEST
+    assert (made(333, threads=3, **OPTIONS).puzzles == puzzles[:333]).all()
+
+
+def test_the_puzzles_are_the_same_at_another_vector_width():
+    assert output_of(start_python(MAKE, GRIDMILL_VECTOR_BITS=256)) == DIGEST
+
+
+def test_a_row_is_the_same_alone_and_in_any_company():
+    options = {"seed": 3, "grade": "subsets"}
+    whole, maker = made(300, **options), rows.Maker(Order(300, **options))
+    for numbers in ([300], [17, 5, 211], range(100, 200)):
+        some = maker.make(np.array(numbers), Stop())
+        assert all(map(np.array_equal, some, whole.only(np.array(numbers) - 1)))
+
+
+def test_without_a_seed_one_is_drawn():
+    assert len({Order(1).seed for _ in range(5)}) == 5
+
+
+def test_one_seed_with_other_options_shares_no_solution():
+    orders = [{"clues": 30}, {"clues": 36}, {"clues": 45}, {"clues": "30-31"}, {"minimal": True}]
+    orders += [{"symmetry": "mirror"}, {"symmetry": "flip"}, {"grade": "hidden_singles"}]
+    found = [classes(made(500, seed=7, **options).solutions) for options in orders]
+    assert len(set().union(*found)) == 500 * len(orders)
+
+
+def test_spelling_out_the_default_changes_nothing():
+    assert Order(1, seed=0).key == Order(9, seed=0, clues="30").key != Order(1, seed=1).key
+
+
+def test_a_bank_replaces_only_the_rows_that_it_holds_even_in_disguise():
+    first, bank = made(300), Taken()
+    bank.add(fingerprints(scramble(first.solutions[::3], np.random.default_rng(0))))
+    second = made(300, bank)
+    assert not classes(second.solutions) & classes(first.solutions[::3])
+    assert ((second.puzzles == first.puzzles).all(axis=1) == (np.arange(300) % 3 > 0)).all()
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_row_takes_its_first_attempt_that_no_lower_row_has(monkeypatch, threads):
+    # With so few fingerprints, most rows meet another's.
+    monkeypatch.setattr(rows, "fingerprints", lambda solutions: fingerprints(solutions) % 256)
+    maker, expected = rows.Maker(Order(200, seed=1, clues=60)), []
+    for number in range(1, 201):
+        for attempt in itertools.count():
+            row = maker.make(np.array([number]), Stop(), np.array([attempt]))
+            if row.prints[0] not in expected:
+                expected.append(row.prints[0])
+                break
+    assert made(200, threads=threads, clues=60).prints.tolist() == expected
+
+
+def test_a_long_order_repeats_no_solution_where_chance_would():
+    order = Order(200_000, seed=1, clues=81)
+    unchecked = rows.Maker(order).make(np.arange(1, 200_001), Stop())
+    assert len(np.unique(unchecked.prints)) < 200_000
+    assert len(classes(made(200_000, clues=81).solutions)) == 200_000
+
+
+def test_a_set_of_fingerprints_holds_what_was_added_and_no_more():
+    rng, taken, added = np.random.default_rng(0), Taken(), []
+    for size in (0, 5, 300, 1, 1, 40, 1000, 0, 7):
+        added += (prints := rng.integers(-3000, 3000, size)).tolist()
+        taken.add(prints)
+        sought = rng.permutation(np.arange(-3001, 3001))
+        assert (taken.holds(sought) == np.isin(sought, added)).all()
+
+
+def test_a_rare_order_can_be_stopped():
+    maker, stop = rows.Maker(Order(1, clues=55, grade="subsets", seed=1)), Stop()
+    stopper = threading.Thread(target=lambda: (until(lambda: maker.tried), stop.set()))
+    stopper.start()
+    with pytest.raises(Stopped):
+        maker.make(np.array([1]), stop)
+    stopper.join()
