@@ -1,0 +1,1 @@
+"""The techniques that follow what an assumption implies."""

@@ -1,0 +1,1 @@
+"""What lets the rater be plain Python that compiles quickly: parts, structs and vectors."""
