@@ -4,7 +4,7 @@ order.py         what is asked for, and whether it can be had; read it first
 terms.py         the symmetries' names, and the limits
 stream.py        random numbers from a key and a counter
 full_grids.py    a full grid for each key, from the tables of partitions.py
-dig.py           a puzzle from each grid, with patterns.py, givens.py and trial.py
+dig.py           a puzzle from each grid, with patterns.py, givens.py, swaps.py and trial.py
 rows.py          each row's first attempt that fits the order
 fingerprints.py  how solutions are compared
 fill.py          all the rows of an order, in order, on several threads

@@ -2,7 +2,7 @@
 
 A group stays blank if the solution is still the only one. That is so if its first cell can hold
 no other digit, nor its second once the first is given again, and so on. Most cells are singles,
-and the rest go to a trial. Each lane digs one grid, and starts on the next when that is done.
+some can be swapped, and the rest go to a trial. Each lane digs one grid, and then the next.
 
 Every answer is exact, so a puzzle depends on its grid and key alone, and not on how a trial ran.
 """
@@ -24,6 +24,7 @@ from gridmill_solver.generate.givens import (
 )
 from gridmill_solver.generate.patterns import Groups, groups_of
 from gridmill_solver.generate.stream import Keys, pick, random_word, shuffle
+from gridmill_solver.generate.swaps import can_swap, note_homes
 from gridmill_solver.generate.trial import (
     Trials,
     enter_solution,
@@ -32,7 +33,7 @@ from gridmill_solver.generate.trial import (
     set_up,
     view_trials,
 )
-from gridmill_solver.jit import inline, kernel, read_only, routine
+from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.lanes.state import State, view_state
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import any_lane, lanes_in
@@ -95,9 +96,7 @@ def _start_grid(digs: Digs, work: Work, lane: int, grid: int) -> None:
     target = work.targets[pick(random_word(key, _TARGET), len(work.targets))[0]]
     digs.grid[lane], digs.surplus[lane] = grid, CELLS - target
     digs.turn[lane] = digs.step[lane] = digs.kept[lane] = 0
-    digs.lone_cells[lane] = 0
-    for group in range(len(sizes)):
-        digs.lone_cells[lane] += sizes[group] == 1
+    digs.lone_cells[lane] = work.groups.lone_cells
 
 
 @inline
@@ -110,7 +109,7 @@ def _toggle_cells(
         toggle(givens, trials, lane, cell, work.solutions[grid, cell] - 1)
 
 
-@routine
+@inline
 def _go_on(trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int, tried: bool) -> bool:
     """Dig up to the lane's next trial, and set that up. False if the grid is done instead."""
     grid, turn, step = digs.grid[lane], digs.turn[lane], digs.step[lane]
@@ -131,17 +130,21 @@ def _go_on(trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int, tr
             cell = work.groups.cells[group, step]
             digit = work.solutions[grid, cell] - 1
             if tried:
-                tried = False
                 lift_bar(trials, lane, BOX_OF[cell], digit, SPOT_OF[cell])
-                if in_lane(digs, lane).needed:
-                    _toggle_cells(trials, givens, work, lane, grid, group, range(step, size))
-                    kept += size
-                    break
-            elif not is_single(givens, lane, cell, digit):
+                tried, needed = False, in_lane(digs, lane).needed != 0
+            elif is_single(givens, lane, cell, digit):
+                needed = False
+            elif can_swap(givens, lane, cell, digit):
+                needed = True
+            else:
                 set_up(trials, lane, BOX_OF[cell], digit, SPOT_OF[cell])
                 digs.turn[lane], digs.step[lane] = turn, step
                 digs.surplus[lane], digs.kept[lane] = surplus, kept
                 return True
+            if needed:
+                _toggle_cells(trials, givens, work, lane, grid, group, range(step, size))
+                kept += size
+                break
             if step == size - 1:
                 _toggle_cells(trials, givens, work, lane, grid, group, range(step))
                 surplus -= size
@@ -152,29 +155,24 @@ def _go_on(trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int, tr
     return False
 
 
-@routine
-def _take_grids(
-    state: State, trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int
-) -> None:
-    """Start an idle lane on the next grid, and on the one after if that needs no trial."""
-    while state.next_puzzle < len(work.keys):
-        grid = state.next_puzzle
-        state.next_puzzle += 1
-        _start_grid(digs, work, lane, grid)
-        give_all(givens, trials, lane)
-        if _go_on(trials, givens, digs, work, lane, np.bool_(False)):  # type: ignore[arg-type]
-            enter_solution(state, lane, work.solutions[grid])
-            return
-
-
 @kernel
 def _dig_all(lanes: Memory, barring: Memory, bits: Memory, progress: Memory, work: Work) -> None:
     state, trials = view_state(lanes), view_trials(barring)
     givens, digs = view_givens(bits), view_digs(progress)
-    for lane in range(LANES):
-        _take_grids(state, trials, givens, digs, work, lane)
-    while any_lane(state.busy | trials.starting):
+    ended = ~state.busy  # With no surplus, every lane starts as if its grid were done.
+    while True:
+        for lane in lanes_in(ended):
+            tried = True
+            while not _go_on(trials, givens, digs, work, lane, tried):
+                grid = state.next_puzzle
+                if grid == len(work.keys):
+                    break
+                state.next_puzzle, tried = grid + 1, False
+                _start_grid(digs, work, lane, grid)
+                give_all(givens, trials, lane)
+                note_homes(givens, lane, work.solutions[grid])
+                enter_solution(state, lane, work.solutions[grid])
+        if not any_lane(state.busy | trials.starting):
+            return
         digs.needed, refuted = play_round(state, trials)
-        for lane in lanes_in(digs.needed | refuted):
-            if not _go_on(trials, givens, digs, work, lane, np.bool_(True)):  # type: ignore[arg-type]
-                _take_grids(state, trials, givens, digs, work, lane)
+        ended = digs.needed | refuted

@@ -10,9 +10,10 @@ from gridmill_solver.vector.planes import LANES
 
 NINE = 0b1_1111_1111
 
-_ROW, _COLUMN = np.divmod(np.arange(CELLS), 9)
-BOX_OF, SPOT_OF = _ROW // 3 * 3 + _COLUMN // 3, _ROW % 3 * 3 + _COLUMN % 3
-_REACH = 1 << _ROW | 1 << 9 + _COLUMN | 1 << 18 + BOX_OF | 1 << 27 + _COLUMN // 3 * 3 + _ROW // 3
+ROW_OF, COLUMN_OF = np.divmod(np.arange(CELLS), 9)
+BOX_OF, SPOT_OF = ROW_OF // 3 * 3 + COLUMN_OF // 3, ROW_OF % 3 * 3 + COLUMN_OF % 3
+_BAND_START, _STACK_START = ROW_OF // 3 * 3, COLUMN_OF // 3 * 3
+_REACH = 1 << ROW_OF | 1 << 9 + COLUMN_OF | 1 << 18 + BOX_OF | 1 << 27 + _STACK_START + BOX_OF // 3
 """By cell: its row, its column, its box, and its box when boxes are counted stack by stack."""
 _TRIPLED = np.array([sum(7 << 3 * bit for bit in range(3) if n >> bit & 1) for n in range(8)])
 
@@ -22,6 +23,8 @@ class Givens(Layout):
     """By lane and unit: nine bits for its blanks, and above them nine for their digits."""
     reach: Integers = integers(LANES, 9)
     """By lane and digit: the units in which it is blank, laid out as in `_REACH`."""
+    homes: Integers = integers(LANES, 9, 4)
+    """By lane and digit: where the solution has it, four bits to a unit. swaps.py reads them."""
 
 
 view_givens = Givens.viewer()
@@ -39,7 +42,7 @@ def give_all(givens: Givens, trials: Trials, lane: int) -> None:
 @inline
 def toggle(givens: Givens, trials: Trials, lane: int, cell: int, digit: int) -> None:
     """Blank a given, or give a blank."""
-    row, column, box, spot = _ROW[cell], _COLUMN[cell], BOX_OF[cell], SPOT_OF[cell]
+    row, column, box, spot = ROW_OF[cell], COLUMN_OF[cell], BOX_OF[cell], SPOT_OF[cell]
     givens.units[lane, row] ^= 1 << column | 512 << digit
     givens.units[lane, 9 + column] ^= 1 << row | 512 << digit
     givens.units[lane, 18 + box] ^= 1 << spot | 512 << digit
@@ -48,17 +51,24 @@ def toggle(givens: Givens, trials: Trials, lane: int, cell: int, digit: int) -> 
 
 
 @inline
+def candidates(givens: Givens, lane: int, cell: int) -> int:
+    """The digits that no given in a cell's units has."""
+    in_lines = givens.units[lane, ROW_OF[cell]] & givens.units[lane, 9 + COLUMN_OF[cell]]
+    return (in_lines & givens.units[lane, 18 + BOX_OF[cell]]) >> 9
+
+
+@inline
 def is_single(givens: Givens, lane: int, cell: int, digit: int) -> bool:
     """Whether the givens leave a blank no other digit, or its digit no other place in a unit."""
-    row, column, box, spot = _ROW[cell], _COLUMN[cell], BOX_OF[cell], SPOT_OF[cell]
+    row, column, box, spot = ROW_OF[cell], COLUMN_OF[cell], BOX_OF[cell], SPOT_OF[cell]
     in_row, in_column = givens.units[lane, row], givens.units[lane, 9 + column]
     in_box, reach = givens.units[lane, 18 + box], givens.reach[lane, digit]
-    band, stack = _ROW[cell] - _ROW[cell] % 3, _COLUMN[cell] - _COLUMN[cell] % 3
+    band, stack = _BAND_START[cell], _STACK_START[cell]
     along_row = in_row & reach >> 9 & _TRIPLED[reach >> 18 + band & 7]
     along_column = in_column & reach & _TRIPLED[reach >> 27 + stack & 7]
     within_box = in_box & _TRIPLED[reach >> band & 7] & (reach >> 9 + stack & 7) * 0b1_001_001
     return bool(
-        ((in_row & in_column & in_box) >> 9 == 1 << digit)
+        (candidates(givens, lane, cell) == 1 << digit)
         | (along_row == 1 << column)
         | (along_column == 1 << row)
         | (within_box == 1 << spot)

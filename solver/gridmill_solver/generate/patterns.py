@@ -27,6 +27,8 @@ class Groups(NamedTuple):
     sizes: NDArray[np.uint8]
     cells: NDArray[np.uint8]
     """By group: its cells, and then padding."""
+    lone_cells: int
+    """How many groups have one cell."""
 
 
 @functools.cache
@@ -35,7 +37,7 @@ def groups_of(symmetry: str | None) -> Groups:
     groups = sorted({tuple(sorted(set(cells))) for cells in images.T.tolist()})
     padded = [group + (0,) * (LARGEST_GROUP - len(group)) for group in groups]
     sizes = [len(group) for group in groups]
-    return Groups(np.array(sizes, np.uint8), np.array(padded, np.uint8))
+    return Groups(np.array(sizes, np.uint8), np.array(padded, np.uint8), sizes.count(1))
 
 
 @functools.cache

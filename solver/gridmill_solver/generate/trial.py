@@ -1,8 +1,9 @@
 """Trials: does a puzzle have a solution in which one blank does not hold its known digit?
 
 This is the search of `lanes`, with less to do. The known solution is barred, so a trial ends at
-its first solution, and mostly meets a dead end long before the grid is full. Nothing goes through
-the dock: a lane keeps its solution from trial to trial, and only its givens change.
+its first solution. Most trials have one, so a lane guesses in every round, even while the sweeps
+still place digits. Nothing goes through the dock: a lane keeps its solution from trial to trial,
+and only its givens change.
 """
 
 from gridmill_solver.arrays import Grids
@@ -90,9 +91,9 @@ def _begin(state: State, trials: Trials) -> None:
 
 
 @routine
-def _sweep(state: State, trials: Trials) -> tuple[Plane, Plane]:
-    """`lanes.sweep`, without the barred candidate."""
-    dead = moved = nowhere(state.busy)
+def _sweep(state: State, trials: Trials) -> Plane:
+    """`lanes.sweep`, without the barred candidate. Returns the lanes that met a dead end."""
+    dead = nowhere(state.busy)
     for turn in range(BOXES):
         box = BOX_ORDER[turn]
         beside, further_beside = band_mates(box)
@@ -106,16 +107,16 @@ def _sweep(state: State, trials: Trials) -> tuple[Plane, Plane]:
             state.allowed[digit] = allowed
             once, twice = once | allowed, select(allowed, once, twice)
         state.not_single[:] = twice
-        dead, moved = place_singles(state, box, dead, moved)
-    return dead, moved
+        dead, _ = place_singles(state, box, dead, dead)
+    return dead
 
 
 @inline
-def _choose(state: State, trials: Trials, stuck: Plane) -> None:
+def _choose(state: State, trials: Trials, guessing: Plane) -> None:
     """A digit's rows and columns may still cross at the barred spot, so take it from the choice."""
-    choose(state, stuck)
+    choose(state, guessing)
     at_bar = any_of(state.chosen_box[:] & trials.barred_box[:])
-    on_spot = nowhere(stuck)
+    on_spot = nowhere(guessing)
     for spot in range(SPOTS):
         on_spot |= state.choice[DIGITS + spot] & trials.barred_spot[spot]
     for digit in range(DIGITS):
@@ -123,23 +124,42 @@ def _choose(state: State, trials: Trials, stuck: Plane) -> None:
 
 
 @inline
+def _is_valid(state: State) -> Plane:
+    """Whether each digit is placed in every row of each band, and every column of each stack.
+
+    A guess made before the sweeps have settled can clash in a way that they no longer see.
+    """
+    valid = ~any_of(state.unplaced[:])
+    for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
+        beside, further_beside = band_mates(box)
+        below, further_below = stack_mates(box)
+        rows, columns = state.rows, state.columns
+        for digit in range(DIGITS):
+            valid &= all_of(rows[box, digit] | rows[beside, digit] | rows[further_beside, digit])
+            valid &= all_of(
+                columns[box, digit] | columns[below, digit] | columns[further_below, digit]
+            )
+    return valid
+
+
+@inline
 def play_round(state: State, trials: Trials) -> tuple[Plane, Plane]:
     """Returns the lanes that have found a solution, and those that have shown there is none."""
     _begin(state, trials)
-    first_dead, _ = _sweep(state, trials)
-    second_dead, moved = _sweep(state, trials)
+    met_dead_end = _sweep(state, trials) | _sweep(state, trials)
     state.round += 1
-    dead = state.busy & (first_dead | second_dead)
-    solved = state.busy & ~dead & all_of(state.filled[:])
-    stuck = state.busy & ~(dead | solved | moved)
+    alive = state.busy & ~met_dead_end
+    full = all_of(state.filled[:])
+    solved, guessing = alive & full & _is_valid(state), alive & ~full
+    dead = state.busy & ~(solved | guessing)
     retreating = dead & any_of(state.depth[:])
-    if any_lane(stuck):
-        _choose(state, trials, stuck)
-    if any_lane(stuck | retreating):
+    if any_lane(guessing):
+        _choose(state, trials, guessing)
+    if any_lane(guessing | retreating):
         undo(state, retreating)
         # No limit: the count starts afresh. Nor can 64 blanks fill the stack of guesses.
         state.guesses[:] = spread(0)
-        try_next_option(state, stuck, retreating, spread(1))
+        try_next_option(state, guessing, retreating, spread(1))
     refuted = dead & ~retreating
     state.busy &= ~(solved | refuted)
     return solved, refuted
