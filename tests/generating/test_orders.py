@@ -63,7 +63,8 @@ def test_no_group_of_givens_can_go_from_a_minimal_puzzle(symmetry):
     proved(new, "fast")
     proved(new.only(np.arange(30)))
     assert is_symmetric(new.puzzles, symmetry)
-    for size, cells in zip(*groups_of(symmetry), strict=True):
+    groups = groups_of(symmetry)
+    for size, cells in zip(groups.sizes, groups.cells, strict=True):
         reduced = new.puzzles[new.puzzles[:, cells[0]] != 0]
         reduced[:, cells[:size]] = 0
         assert is_symmetric(reduced[:1], symmetry)
