@@ -12,6 +12,7 @@ from gridmill_models.errors import Outage, patiently
 from gridmill_models.ledger import control
 from gridmill_models.progress import JobStatus
 from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
+from gridmill_models.time_limit import time_limit
 from gridmill_producer.loader import Loader
 from gridmill_producer.options import MAX_GUESSES, JobOptions, analysis_names, require_within
 from gridmill_producer.publisher import Publisher
@@ -87,6 +88,12 @@ class Mill(Reader):
         on_progress: OnProgress | None = None,
     ) -> JobStatus:
         """Return when the job has ended, however it did, or raise `TimeoutError`."""
+        with time_limit(timeout):
+            return self._wait(job, timeout, on_progress)
+
+    def _wait(
+        self, job: JobRef, timeout: float | None, on_progress: OnProgress | None
+    ) -> JobStatus:
         began = time.monotonic()
         job_id = self.status(job).id
         troubled_at = -float("inf")
@@ -108,8 +115,9 @@ class Mill(Reader):
         while True:
             try:
                 status = patiently(look, is_late)
-            except Stopped:
-                break
+            except Stopped as stop:
+                late = f"Job {job_id} was not seen to end within {timeout:g} s. {stop.__cause__}"
+                raise TimeoutError(late) from stop.__cause__
             # An outage makes a live loader's lease run out, so it gets time to renew it.
             renewing = time.monotonic() - troubled_at < 2 * lease_seconds() / RENEWALS_A_LEASE
             if on_progress:

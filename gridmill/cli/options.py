@@ -141,11 +141,11 @@ def open_mill() -> "Mill":
 
 def to_type(command: str) -> str:
     """A command to paste, for the same database. A password is left for the user to add."""
-    from gridmill_models.address import database_url, shown
+    from gridmill_models.address import database_url, is_path, shown
     from gridmill_worker.broker import by_url
 
     if db := given("db"):
-        command += f" --db {shlex.quote(shown(database_url(db)) if '://' in db else db)}"
+        command += f" --db {shlex.quote(db if is_path(db) else shown(database_url(db)))}"
     if (broker := given("broker")) and command.startswith("worker"):
         command += f" --broker {shlex.quote(by_url(broker).name)}"
     return f"gridmill {command}"

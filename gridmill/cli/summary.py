@@ -55,7 +55,11 @@ def _why_waiting(reader: "Reader", job: "JobStatus") -> str | None:
     if stuck := reader.database.stuck():
         return str(stuck)
     if not (workers := reader.workers()):
-        return f"Job {job.id} has no worker; start one with `{to_type('worker --burst')}`."
+        from gridmill_models.ledger.recovery import silent_worker
+
+        silent = reader.database.ask(silent_worker)
+        lost = f" ({silent} has died, frozen or lost its link to the database)" if silent else ""
+        return f"Job {job.id} has no worker{lost}; start one with `{to_type('worker --burst')}`."
     return workers[0].trouble if all(worker.trouble for worker in workers) else None
 
 

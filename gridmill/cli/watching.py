@@ -10,6 +10,7 @@ from gridmill.cli import summary
 from gridmill.cli.options import as_json, open_mill, open_reader, settings, to_type
 from gridmill.cli.progress import ProgressDisplay
 from gridmill.cli.terminal import say, show_json, show_table
+from gridmill_models.time_limit import time_limit
 
 if TYPE_CHECKING:
     from gridmill_models.progress import JobStatus
@@ -62,6 +63,7 @@ def status(job: str | None, as_json: bool) -> None:
 def wait(job: str, timeout: float | None, as_json: bool) -> int:
     """Show a job's progress until it ends, then its summary."""
     mill = open_mill()
+    click.get_current_context().with_resource(time_limit(timeout))
     display = ProgressDisplay()
     advice, due = None, time.monotonic() + ADVICE_SECONDS
 
@@ -84,6 +86,8 @@ def wait(job: str, timeout: float | None, as_json: bool) -> int:
             ended = mill.wait(job, timeout=timeout, on_progress=follow)
     except TimeoutError as error:
         say(str(error))
+        if error.__cause__:  # The database is away, so there is no summary to give.
+            return 1
         ended = mill.status(display.job.id if display.job else job)
     except KeyboardInterrupt:
         say("Stopped waiting; the job goes on.")

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
@@ -11,29 +12,50 @@ from gridmill_solver.errors import InputError
 
 # The setting itself is never quoted: if it cannot be parsed, its password cannot be found.
 _UNREADABLE = (
-    "The database must be a file's path or a URL like postgresql://user:password@host/name, "
-    "with any @, / or : in the password percent-encoded."
+    "The database must be a file's path, a URL like postgresql://user:password@host/name "
+    "(with any @, / or : in the password percent-encoded), or libpq's `host=... dbname=...`."
 )
+_KEYWORDS = re.compile(r"(?i)(^|[\s;])(host|hostaddr|port|dbname|user|password|service)\s*=")
 _MISTYPED_URL = re.compile("password=|^postgres(ql)?:|^[^/]*:.*@")
+_SECRET = "password|secret|scram_.*_key"
+_POSTGRES_URL = re.compile(
+    r"postgres(ql)?(\+\w+)?://"
+    # In host:5432/name?user=me@work, what follows the colon is no password.
+    r"((?P<user>[^:/?@]*)(:(?!\d+[/,?][^@]*=)(?P<password>[^@]*))?@)?"
+    r"(?P<place>[^?]*)(\?(?P<query>.*))?"
+)
+
+
+def is_path(setting: str) -> bool:
+    """Whether the setting is a bare path, and so holds no password."""
+    return not ("://" in setting or _KEYWORDS.search(setting) or _MISTYPED_URL.search(setting))
 
 
 def database_url(setting: str) -> URL:
-    if "://" not in setting:
-        if _MISTYPED_URL.search(setting):
-            raise InputError(_UNREADABLE)
+    if is_path(setting):
         return _file_url(setting)
     try:
-        url = make_url(setting)
+        if re.match(r"sqlite(\+\w+)?://", setting):
+            return _file_url(make_url(setting).database or ":memory:")
+        return _postgres_url(_parse_as_libpq(setting))
+    except InputError:
+        raise
     except (ArgumentError, ValueError):
         raise InputError(_UNREADABLE) from None
-    backend = url.get_backend_name()
-    if backend == "sqlite":
-        return _file_url(url.database or ":memory:")
-    if backend not in ("postgres", "postgresql") or re.search(
-        "@|password=", f"{url.host}{url.database}"
-    ):
-        raise InputError(_UNREADABLE)
-    return url.set(drivername="postgresql+psycopg")
+
+
+def libpq_parameters(url: URL) -> dict[str, str]:
+    named = url.translate_connect_args(username="user", database="dbname")
+    return {key: str(value) for key, value in {**named, **url.query}.items()}
+
+
+def shown(url: URL) -> str:
+    if url.get_backend_name() == "sqlite":
+        return str(url.database)
+    place = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+    options = {key: value for key, value in url.query.items() if not re.search(_SECRET, key)}
+    query = urlencode(options, safe="/,:", quote_via=quote)
+    return str(place).replace(" ", "%20") + (query and f"?{query}")
 
 
 def _file_url(path: str) -> URL:
@@ -42,10 +64,40 @@ def _file_url(path: str) -> URL:
     return URL.create("sqlite", database=str(Path(os.path.expanduser(path)).resolve()))  # noqa: PTH111
 
 
-def shown(url: URL) -> str:
-    if url.get_backend_name() == "sqlite":
-        return str(url.database)
-    query = {key: value for key, value in url.query.items() if "password" not in key.lower()}
-    return str(
-        URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
+def _parse_as_libpq(setting: str) -> dict[str, str]:
+    """libpq reads the hosts, ports and keywords, so that they mean what they do to psql."""
+    from psycopg import ProgrammingError, pq
+    from psycopg.conninfo import conninfo_to_dict
+
+    given: dict[str, str] = {}
+    if parts := _POSTGRES_URL.fullmatch(setting):
+        given = {key: unquote(parts[key]) for key in ("user", "password") if parts[key]}
+        given |= parse_qsl(parts["query"] or "")
+        known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
+        if (unknown := given.keys() - known) and "password=" not in setting:
+            raise InputError(f"Postgres has no {min(unknown)!r}; check the options in its URL.")
+        if unknown or "@" in parts["place"]:
+            raise InputError(_UNREADABLE)
+        setting = f"postgresql://{parts['place']}"
+    try:
+        return {key: str(value) for key, value in conninfo_to_dict(setting).items()} | given
+    except ProgrammingError:
+        raise InputError(_UNREADABLE) from None
+
+
+def _postgres_url(parameters: dict[str, str]) -> URL:
+    """Several hosts, or a socket's folder, stay among the options."""
+    host, port = parameters.get("host", ""), parameters.get("port", "")
+    public = " ".join(value for key, value in parameters.items() if not re.search(_SECRET, key))
+    if re.search("(?i)password=", public) or not re.fullmatch("[0-9,]*", port):
+        raise InputError(_UNREADABLE)
+    one_host = re.fullmatch(r"[\w.:-]+", host) and "," not in port
+    return URL.create(
+        "postgresql+psycopg",
+        parameters.pop("user", None),
+        parameters.pop("password", None),
+        parameters.pop("host") if one_host else None,
+        int(parameters.pop("port")) if one_host and port else None,
+        parameters.pop("dbname", None),
+        parameters,
     )

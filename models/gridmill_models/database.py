@@ -4,16 +4,16 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from gridmill_models import engines, schema
 from gridmill_models.address import database_url, shown
-from gridmill_models.errors import Outage, Unreachable, Unusable
+from gridmill_models.errors import BrokenOff, Outage, ReadOnly, Unreachable, Unusable
 from gridmill_models.settings import database_setting
 from gridmill_models.sqlite_file import SqliteFile
 from gridmill_models.tables import Ledger
@@ -21,12 +21,6 @@ from gridmill_models.write_lock import WriteLock
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-# No writer waits long for a frozen one's lock, and a frozen one does not keep it for long.
-_POSTGRES_WRITE_LIMITS = (
-    "SELECT set_config('lock_timeout', '5s', true),"
-    " set_config('idle_in_transaction_session_timeout', '20s', true)"
-)
 
 
 class Database:
@@ -39,7 +33,8 @@ class Database:
         create: bool = False,
         client: str = "gridmill",
     ) -> None:
-        self.url = database_url(database_setting(setting))
+        self._given, self._client = database_setting(setting), client
+        self.url = database_url(self._given)
         self.name = shown(self.url)
         """Safe to show: it holds no password."""
         self.path = Path(self.name) if self.url.get_backend_name() == "sqlite" else None
@@ -70,17 +65,20 @@ class Database:
     @property
     def setting(self) -> str:
         """What opens this database in another process. It may hold a password."""
-        return self.name if self.path else self.url.render_as_string(hide_password=False)
+        return self.name if self.path else self._given
 
     @cached_property
     def identity(self) -> str:
         """Names this database in Redis. A copy has the same ledger id but another name."""
-        with self.read() as connection:
+        with self._step() as connection:
             ledger = connection.scalar(select(Ledger.id))
-        return hashlib.sha256(os.fsencode(f"{ledger} {self.url.database}")).hexdigest()[:16]
+            # The server's own name for it, as a pooler may give it another.
+            name = self.name if self.path else connection.scalar(select(func.current_database()))
+        return hashlib.sha256(os.fsencode(f"{ledger} {name}")).hexdigest()[:16]
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
+        """A connection for queries of any length, under the server's own limits."""
         with self.explained(), self.engine.connect() as connection:
             yield connection
 
@@ -91,14 +89,13 @@ class Database:
         Unless it is `durable`, SQLite leaves its sync to the next commit. Only a crash of the
         machine can undo it meanwhile, and that ends the caller too. Postgres always syncs.
         """
-        with self._transaction(durable=durable) as connection:
-            if not self.path:
-                connection.exec_driver_sql(_POSTGRES_WRITE_LIMITS)
+        with self._step(writes=True, durable=durable, lock_limit=True) as connection:
             schema.require_current(connection, self.name)
             yield connection
 
     def ask(self, query: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
-        with self.read() as connection:
+        """Read the ledger, or a chunk's worth of rows. No `statement_timeout` cuts it short."""
+        with self._step() as connection:
             return query(connection, *a, **k)
 
     def change(self, step: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
@@ -128,31 +125,63 @@ class Database:
         """Why nobody can write, if a process sits on SQLite's write lock."""
         return self._lock.stuck() if self._lock else None
 
+    def require_writable(self) -> None:
+        """Refuse a server that cannot take results, rather than wait for it to change."""
+        if not self.path:
+            self.ask(schema.require_writable_postgres, self.name)
+
     @contextmanager
-    def _transaction(self, *, durable: bool = True) -> Iterator[Connection]:
-        with (
-            self.explained(),
-            self._lock.held() if self._lock else nullcontext(),
-            self.engine.connect() as connection,
-            connection.execution_options(writes=True, durable=durable).begin(),
-        ):
-            yield connection
+    def _step(
+        self, *, writes: bool = False, durable: bool = True, lock_limit: bool = False
+    ) -> Iterator[Connection]:
+        """One transaction. Without `lock_limit` it waits out a migration, however long."""
+        begun = False
+        try:
+            with (
+                self.explained(),
+                self._lock.held() if self._lock and writes else nullcontext(),
+                self.engine.connect() as connection,
+                connection.execution_options(writes=writes, durable=durable).begin(),
+                self._limits(connection, writes, lock_limit),
+            ):
+                begun = True
+                yield connection
+        except ReadOnly:
+            self.engine.dispose()  # After a failover, only a new connection finds the primary.
+            raise
+        except Outage as outage:
+            if begun and not self.path and type(outage) is Outage:
+                raise BrokenOff(str(outage)) from None
+            raise
+
+    def _limits(
+        self, connection: Connection, writes: bool, lock_limit: bool
+    ) -> AbstractContextManager[None]:
+        if self.path:
+            return nullcontext()
+        from gridmill_models import sessions
+
+        return sessions.step(connection, self._client, writes=writes, lock_limit=lock_limit)
 
     def _prepare(self, create: bool) -> None:
         try:
             found = self.ask(schema.revision, self.name)
         except Outage as outage:
-            raise outage if self.path else Unreachable(str(outage)) from None
-        if create and not self.path:
-            self.ask(schema.require_writable_postgres, self.name)
+            if self.path:
+                raise
+            raise Unreachable(str(outage).replace("and the network", "and its URL")) from None
+        if create:
+            self.require_writable()
         if found == schema.HEAD:
             return
+        if found is None and not self.path:
+            self.ask(schema.require_none_hidden, self.name, create)
         if found is None and not create:
             raise self._missing()
         if found is None and self._lock:
             with self.explained(), self._lock.held(), closing(sqlite3.connect(self.name)) as file:
                 file.executescript("PRAGMA page_size = 65536; PRAGMA journal_mode = WAL")
-        with self._transaction() as connection:
+        with self._step(writes=True) as connection:
             schema.bring_up_to_date(connection, self.name)
 
     def _missing(self) -> Unusable:

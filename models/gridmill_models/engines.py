@@ -4,25 +4,21 @@ import errno
 import shutil
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from gridmill_models.address import shown
-from gridmill_models.errors import DiskFull, Outage, Unusable
+from gridmill_models.address import libpq_parameters, shown
+from gridmill_models.errors import Busy, DiskFull, Locked, Outage, ReadOnly, Unusable
+from gridmill_models.settings import patience_seconds
 from gridmill_solver.errors import GridmillError
 
 MAX_CONNECTIONS = 6
+OLDEST_SQLITE = (3, 35)
+"""The first with RETURNING."""
 
-_POSTGRES_DEFAULTS = {
-    "connect_timeout": "5",
-    # Notice within half a minute that the server's machine is gone.
-    "keepalives_idle": "10",
-    "keepalives_interval": "5",
-    "keepalives_count": "3",
-    "client_encoding": "utf8",
-}
 _SQLITE_OUTAGES = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_LOCKED,
@@ -36,18 +32,26 @@ _SQLITE_UNUSABLE = (
     sqlite3.SQLITE_PERM,
     sqlite3.SQLITE_READONLY,
 )
-# Lost connection, read-only standby, idle for too long, deadlock, no resources, lock, shutdown.
-_POSTGRES_OUTAGES = ("08", "25006", "25P03", "40", "53", "55P03", "57")
+# Lost connection, idle or open for too long, no resources, shutdown.
+_POSTGRES_OUTAGES = ("08", "25P03", "25P04", "53", "57")
+_POSTGRES_READ_ONLY = "25006"
+_POSTGRES_DEADLOCKS = "40"
 _POSTGRES_DISK_FULL = "53100"
+_POSTGRES_LOCKED = "55P03"
+_POSTGRES_CANCELLED = "57014"
 _POSTGRES_REMEDIES = {
     "42501": "use a role with that right",
     "3F000": "create the schema that its search_path names",
     "42P01": "Gridmill's tables are gone, so start again",
-    None: "check the options in its URL",
 }
 
 
 def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise Unusable(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Gridmill needs "
+            "{}.{} or newer; use another Python, or Postgres.".format(*OLDEST_SQLITE)
+        )
     if immutable:
         options = {"uri": "true", "mode": "ro", "immutable": "1"}
         url = url.set(database=Path(str(url.database)).as_uri(), query=options)
@@ -62,7 +66,8 @@ def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         connection.executescript(
             "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = OFF;"
-            "PRAGMA journal_size_limit = 134217728"
+            "PRAGMA journal_size_limit = 134217728;"
+            "PRAGMA fullfsync = ON"  # On macOS, a plain sync leaves the data in the drive's cache.
         )
 
     @event.listens_for(engine, "begin")
@@ -79,16 +84,24 @@ def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
 
 def postgres_engine(url: URL, client: str) -> Engine:
     """`client` names this process to the server, so that its frozen sessions can be found."""
-    defaults = {key: value for key, value in _POSTGRES_DEFAULTS.items() if key not in url.query}
-    return create_engine(
-        url,
-        connect_args={**defaults, "application_name": client},
+    from gridmill_models.sessions import Session
+
+    engine = create_engine(
+        f"{url.drivername}://",
         isolation_level="READ COMMITTED",
         pool_size=MAX_CONNECTIONS,
         max_overflow=0,
+        pool_timeout=2 * patience_seconds(),
         pool_pre_ping=True,
         hide_parameters=True,
     )
+
+    @event.listens_for(engine, "do_connect")
+    def connect(_dialect: object, _record: object, _: object, adapters: dict[str, Any]) -> Session:
+        parameters = adapters | libpq_parameters(url) | {"application_name": client}
+        return Session.open(parameters, shown(url))
+
+    return engine
 
 
 def explain(error: BaseException, url: URL) -> GridmillError | None:
@@ -100,19 +113,30 @@ def explain(error: BaseException, url: URL) -> GridmillError | None:
         return Outage(f"All connections to {name} are busy.")
     if url.get_backend_name() == "sqlite":
         return _explain_sqlite(cause, name, said)
+    return _explain_postgres(cause, name, said)
 
+
+def _explain_postgres(cause: BaseException | None, name: str, said: str) -> GridmillError | None:
     import psycopg
 
     if not isinstance(cause, psycopg.Error):
         return None
-    if cause.sqlstate == _POSTGRES_DISK_FULL:
+    state = cause.sqlstate or ""
+    if state == _POSTGRES_DISK_FULL:
         return DiskFull(name)
-    bad_option = said.startswith("invalid connection option")
-    if (cause.sqlstate or bad_option) and (remedy := _POSTGRES_REMEDIES.get(cause.sqlstate)):
+    if state == _POSTGRES_READ_ONLY:
+        return ReadOnly(name)
+    if state == _POSTGRES_LOCKED:
+        return Locked(name, "another session; finish its transaction, or end it")
+    if state.startswith(_POSTGRES_DEADLOCKS):
+        return Busy(f"Postgres at {name} undid a transaction ({said}); try again.")
+    if state == _POSTGRES_CANCELLED:
+        return Outage(f"Postgres at {name} stopped a query ({said}); check its statement_timeout.")
+    if remedy := _POSTGRES_REMEDIES.get(state):
         return Unusable(f"Postgres at {name} refused ({said}); {remedy}.")
     unreachable = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
-    if cause.sqlstate.startswith(_POSTGRES_OUTAGES) if cause.sqlstate else unreachable:
-        return Outage(f"Postgres at {name} is not available ({said}); check it and its URL.")
+    if state.startswith(_POSTGRES_OUTAGES) if state else unreachable:
+        return Outage(f"Postgres at {name} is not available ({said}); check it and the network.")
     return None
 
 

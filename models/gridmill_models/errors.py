@@ -1,6 +1,7 @@
 """Failures of the services that Gridmill stands on, and how they are waited out."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 0.25
 REPEAT_WARNING_SECONDS = 60
+MAX_BREAKS = 5
 
 
 class Outage(GridmillError):
@@ -22,6 +24,30 @@ class Unreachable(Outage):
     """An outage at first contact, when a wrong URL or password is the likelier cause."""
 
     exit_status = 2
+
+
+class BrokenOff(Outage):
+    """The database began a transaction, and then it or the link to it failed."""
+
+
+class Busy(Outage):
+    """Another session was in the way."""
+
+
+class Locked(Busy):
+    """Another session holds a lock, and has for some seconds."""
+
+    def __init__(self, database: str, holder: str) -> None:
+        super().__init__(f"Postgres at {database} is locked by {holder}.")
+
+
+class ReadOnly(Outage):
+    """The server is a standby. In the middle of a job that is a failover, and is waited out."""
+
+    exit_status = 2
+
+    def __init__(self, database: str) -> None:
+        super().__init__(f"Postgres at {database} is read-only; name one that can be written.")
 
 
 class DiskFull(Outage):
@@ -45,14 +71,27 @@ def quiet_drivers() -> None:
 
 
 _warned_at: dict[str, float] = {}
+_troubles: dict[threading.Thread, str] = {}
 
 
 def warn_of(outage: Outage) -> None:
-    """Log an outage, but not at every try and from every thread."""
+    """Note that this thread waits out an outage, and log it, but not at every try."""
     message, now = str(outage), time.monotonic()
+    _troubles[threading.current_thread()] = message
     if message not in _warned_at or now - _warned_at[message] > REPEAT_WARNING_SECONDS:
         _warned_at[message] = now
         log.warning("%s Waiting.", message)
+
+
+def clear_trouble() -> None:
+    """Note that this thread waits no longer."""
+    _troubles.pop(threading.current_thread(), None)
+
+
+def others_trouble() -> str | None:
+    """An outage that another thread of this process is waiting out."""
+    me = threading.current_thread()
+    return next((text for thread, text in _troubles.copy().items() if thread is not me), None)
 
 
 def patiently(
@@ -61,14 +100,27 @@ def patiently(
     *,
     wait_for_room: bool = False,
 ) -> T:
-    """Call `action` until no outage prevents it. It must be safe to repeat after a lost reply."""
-    while True:
-        try:
-            return action()
-        except Outage as outage:
-            if isinstance(outage, DiskFull) and not wait_for_room:
-                raise
-            if stopped():
-                raise Stopped("Stopped during an outage.") from outage
-            warn_of(outage)
-            time.sleep(RETRY_SECONDS)
+    """Call `action` until no outage prevents it. It must be safe to repeat after a lost reply.
+
+    If the database is there for every try and breaks each one off, waiting will not help.
+    """
+    breaks = 0
+    try:
+        while True:
+            try:
+                return action()
+            except Outage as outage:
+                if isinstance(outage, DiskFull) and not wait_for_room:
+                    raise
+                if stopped():
+                    raise Stopped("Stopped during an outage.") from outage
+                breaks = breaks + 1 if isinstance(outage, BrokenOff) else 0
+                if breaks == MAX_BREAKS:
+                    raise GridmillError(
+                        f"{outage} That ended the same step {MAX_BREAKS} times running, so look "
+                        "for a limit in the server or its pooler, or use a smaller --chunk-size."
+                    ) from None
+                warn_of(outage)
+                time.sleep(RETRY_SECONDS)
+    finally:
+        clear_trouble()

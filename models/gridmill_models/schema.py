@@ -6,7 +6,7 @@ from pathlib import Path
 from sqlalchemy import Column, Connection, MetaData, String, Table, insert, select
 from sqlalchemy.schema import CreateView
 
-from gridmill_models.errors import Unusable
+from gridmill_models.errors import ReadOnly, Unusable
 from gridmill_models.tables import JOBS_VIEW, Base, Ledger
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -20,6 +20,12 @@ _NAMES = {
     "sqlite": "SELECT lower(name) FROM sqlite_master",
     "postgresql": "SELECT relname FROM pg_class WHERE pg_table_is_visible(oid)",
 }
+_HIDDEN = f"""
+    SELECT quote_ident(nspname), quote_ident(current_user), has_schema_privilege(n.oid, 'USAGE'),
+           current_schema() IS NOT NULL
+    FROM pg_class JOIN pg_namespace AS n ON n.oid = relnamespace
+    WHERE relname = '{VERSION.name}' ORDER BY 3, 1
+"""
 _MIGRATION_LOCK = int.from_bytes(b"gridmill")
 
 
@@ -39,11 +45,23 @@ def revision(connection: Connection, database: str) -> str | None:
     return found
 
 
+def require_none_hidden(connection: Connection, database: str, create: bool) -> None:
+    """Name a ledger that this role does not see, unless it is to make one in its own schema."""
+    for name, role, may_use, has_schema in connection.exec_driver_sql(_HIDDEN):
+        if create and has_schema:
+            return
+        remedy = f"run `GRANT USAGE ON SCHEMA {name} TO {role}` as its owner"
+        raise Unusable(
+            f"Gridmill's tables in {database} are in the schema {name}, which the role {role} "
+            f"does not see; {'add it to the search_path' if may_use else remedy}."
+        )
+
+
 def require_writable_postgres(connection: Connection, database: str) -> None:
     settings = "SELECT current_setting('server_encoding'), current_setting('transaction_read_only')"
     encoding, read_only = connection.exec_driver_sql(settings).one()
     if read_only == "on":
-        raise Unusable(f"Postgres at {database} is read-only; name one that can be written.")
+        raise Unusable(str(ReadOnly(database)))
     if encoding not in ("UTF8", "SQL_ASCII"):
         raise Unusable(
             f"Postgres at {database} has the encoding {encoding}, which cannot hold all text; "

@@ -12,6 +12,8 @@ LEASE_VARIABLE = "GRIDMILL_LEASE_SECONDS"
 DEFAULT_DATABASE = "gridmill.db"
 DEFAULT_LEASE_SECONDS = 15.0
 RENEWALS_A_LEASE = 5
+WRITER_PREFIX = "gridmill write "
+"""Begins the `application_name` of a Postgres session while it writes."""
 
 PRIORITIES = ("low", "normal", "high")
 DEFAULT_CHUNK_SIZE = {"fast": 20_000, "backtrack": 500}
@@ -46,3 +48,13 @@ def lease_seconds() -> float:
     if not 1 <= seconds <= 3600:
         raise refusal
     return seconds
+
+
+def longest_freeze_seconds() -> float:
+    """How long a process that Gridmill started may show no life before it is replaced."""
+    return max(lease_seconds(), 5)
+
+
+def patience_seconds() -> float:
+    """How long a server may take to answer a new connection before it is taken to be away."""
+    return max(lease_seconds() / 3, 3)

@@ -1,5 +1,6 @@
 """Publish a loader's chunks where that is easy. What it leaves, a worker's sweep publishes."""
 
+import logging
 import time
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from gridmill_worker.broker import Broker
 
 if TYPE_CHECKING:
     from gridmill_worker.queue import TaskQueue
+
+log = logging.getLogger("gridmill")
 
 PAUSE_SECONDS = 10
 
@@ -35,5 +38,7 @@ class Publisher(ExitStack):
             self._queue = self.enter_context(TaskQueue(self._broker, self._identity))
         try:
             self._queue.publish([chunk_id], priority)
-        except Outage:
+        except Outage as outage:
+            if not self._paused_until and self._broker.folder is None:
+                log.warning("%s The load goes on, and workers will queue its chunks.", outage)
             self._paused_until = time.monotonic() + PAUSE_SECONDS

@@ -90,7 +90,7 @@ def test_a_backlog_of_5000_chunks_is_published_once(site, redis_server):
     assert calls("expire") >= 5000 / sweep.BATCH
     sweeps = calls("expire")
     until(lambda: calls("expire") > sweeps + 4)
-    assert calls("lpush") == 5000
+    assert calls("lpush") == 5000 + 1  # One is the check at start.
 
 
 def test_an_urgent_job_passes_a_long_one(sqlite_site, mixed):

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
+import redis
 
 from tests.support.samples import mixed_csv
 from tests.support.site import Site
@@ -68,6 +69,19 @@ def test_run_restarts_its_worker_and_the_embedded_server_and_its_keeper(
         until(lambda word=word, victim=victim: set(named(word)) - {victim})
     site.mend("gate")
     assert "starting another" in run.ends()
+    assert site.rows() == undisturbed
+    until(lambda: not site.living())
+
+
+def test_run_replaces_its_worker_when_that_freezes_in_mid_write(site, mixed, undisturbed):
+    site.shorten_leases()
+    site.sabotage("freeze", 501)
+    run = site.start("run", mixed, "--chunk-size", 100, "--workers", 1)
+    until(lambda: not (site.folder / "freeze").exists())
+    if site.mill.database.path:  # The embedded broker freezes too.
+        with site.queue() as queue, redis.Redis.from_url(queue.broker.redis_url) as client:
+            psutil.Process(client.info("server")["process_id"]).suspend()
+    assert "The worker was frozen" in run.ends(timeout=30)
     assert site.rows() == undisturbed
     until(lambda: not site.living())
 

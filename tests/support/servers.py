@@ -1,4 +1,8 @@
-"""Real Postgres and Redis servers, each in a folder of its own and on loopback only."""
+"""Real Postgres, PgBouncer and Redis servers, each in a folder of its own.
+
+They listen on loopback, or on a `Host` of a private network. From outside that network, its
+servers are reached through their unix sockets.
+"""
 
 import importlib.util
 import os
@@ -9,7 +13,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -18,6 +22,7 @@ import redis
 
 from gridmill_worker.embedded import server_program
 from tests.support.datasets import missing
+from tests.support.network import HERE, SUBNET
 from tests.support.waiting import until
 
 PASSWORD = "s3cret-word"
@@ -39,8 +44,21 @@ def postgres_programs():
     return next((folder for folder in folders if (folder / "initdb").exists()), None)
 
 
+def _as_user(ids):
+    if not ids:
+        return []
+    return ["setpriv", f"--reuid={ids['user']}", f"--regid={ids['group']}", "--clear-groups"]
+
+
+def _listens(path):
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
+        probe.connect(str(path))
+        return True
+
+
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, host=HERE):
+        self.host = host
         self.programs = postgres_programs() or missing("Postgres")
         self.folder = Path(tempfile.mkdtemp(prefix="pg-", dir="/tmp"))
         self.port = free_port()
@@ -53,12 +71,14 @@ class Postgres:
         data = self.folder / "data"
         self._call("initdb", "-D", data, "-U", "mill", "-A", "scram-sha-256", "--pwfile", password,
                    "-E", "UTF8", "--no-locale", "--no-sync")  # fmt: skip
+        with (data / "pg_hba.conf").open("a") as rules:
+            rules.write(f"host all all {SUBNET} scram-sha-256\n")
         self.start()
 
     def _become_nobody(self):
         """Postgres refuses to run as root, and nobody may be unable to read root's virtualenv."""
         nobody = pwd.getpwnam("nobody")
-        self.user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        self.user = {"user": nobody.pw_uid, "group": nobody.pw_gid}
         if any(not folder.stat().st_mode & 1 for folder in self.programs.parents):
             package = self.programs.parents[1]
             for part in package.parent.glob(f"{package.name}*"):
@@ -68,11 +88,11 @@ class Postgres:
             os.chown(path, nobody.pw_uid, nobody.pw_gid)
 
     def _call(self, program, *arguments):
-        command = [self.programs / program, *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self.folder, **self.user)
+        command = [*self.host.enter, *_as_user(self.user), self.programs / program, *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self.folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
+        options = f"-p {self.port} -h {self.host.address} -k {self.folder} -c max_connections=200"
         options += "" if self.durable else " -c fsync=off"
         self._call("pg_ctl", "start", "-w", "-D", "data", "-l", "log", "-o", options)
 
@@ -81,11 +101,14 @@ class Postgres:
         self._call("pg_ctl", "stop", "-w", "-D", "data", "-m", "immediate")
 
     def url(self, database):
-        return f"postgresql://mill:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+        return f"postgresql://mill:{PASSWORD}@{self.host.address}:{self.port}/{database}"
+
+    def socket_url(self, database):
+        return f"postgresql://mill:{PASSWORD}@/{database}?host={self.folder}&port={self.port}"
 
     def new_database(self, options=""):
         name = f"test_{secrets.token_hex(6)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+        with psycopg.connect(self.socket_url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
@@ -95,25 +118,73 @@ class Postgres:
         shutil.rmtree(self.folder)
 
 
+class Pooler:
+    """PgBouncer in transaction mode, which gives each transaction the next session in turn."""
+
+    def __init__(self, postgres, *, host=HERE, size=10):
+        search = os.pathsep.join((os.environ["PATH"], "/usr/sbin"))
+        self._program = shutil.which("pgbouncer", path=search) or missing("PgBouncer")
+        self.host, self.port, self._postgres = host, free_port(), postgres
+        self._settings = postgres.folder / f"pooler-{self.port}.ini"
+        (users := postgres.folder / "users").write_text(f'"mill" "{PASSWORD}"\n')
+        self._settings.write_text(
+            f"[databases]\n* = host={postgres.host.address} port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = {host.address}\nlisten_port = {self.port}\n"
+            f"unix_socket_dir = {postgres.folder}\nauth_type = plain\nauth_file = {users}\n"
+            f"pool_mode = transaction\ndefault_pool_size = {size}\nserver_round_robin = 1\n"
+            "max_client_conn = 1000\nserver_login_retry = 1\nserver_connect_timeout = 3\n"
+        )
+        self.start()
+
+    def start(self):
+        command = [*self.host.enter, *_as_user(self._postgres.user), self._program, self._settings]
+        self.process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+        until(lambda: _listens(self._postgres.folder / f".s.PGSQL.{self.port}"))
+
+    def url(self, database):
+        return f"postgresql://mill:{PASSWORD}@{self.host.address}:{self.port}/{database}"
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+
+
 class Redis:
     """The system's redis-server if it has one, or else the embedded Valkey's program."""
 
-    def __init__(self):
-        self.port = free_port()
-        self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
-        self.client = redis.Redis.from_url(self.url, socket_timeout=5)
+    def __init__(self, *options, host=HERE):
+        self.host, self.port, self._options = host, free_port(), options
+        self._folder = tempfile.TemporaryDirectory(prefix="redis-", dir="/tmp")
+        self._socket = f"{self._folder.name}/socket"
+        self.url = f"redis://:{PASSWORD}@{host.address}:{self.port}/0"
+        self.socket_url = f"unix://:{PASSWORD}@{self._socket}"
+        self.client = redis.Redis.from_url(self.socket_url, socket_timeout=5)
         self.start()
 
     def start(self):
         program = shutil.which("redis-server") or server_program()
-        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--requirepass", PASSWORD]
-        self.process = psutil.Popen([program, *options, "--save", ""], stdout=subprocess.DEVNULL)
-        until(self._answers)
-
-    def _answers(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return self.client.ping()
+        options = ["--bind", self.host.address, "--port", self.port, "--unixsocket", self._socket]
+        options += ["--requirepass", PASSWORD, "--save", "", *self._options]
+        self.process = psutil.Popen(
+            [*self.host.enter, program, *map(str, options)],
+            stdout=subprocess.DEVNULL,
+            cwd=self._folder.name,
+        )
+        until(lambda: _listens(self._socket) and self.client.ping())
 
     def close(self):
         self.process.send_signal(signal.SIGKILL)
         self.process.wait()
+
+
+@contextmanager
+def redis_cluster():
+    """Two nodes of one cluster. The second holds every slot, so the first only redirects."""
+    with ExitStack() as stack:
+        buses = free_port(), free_port()
+        mode = "--cluster-enabled", "yes", "--cluster-port"
+        seed, owner = nodes = [stack.enter_context(closing(Redis(*mode, bus))) for bus in buses]
+        owner.client.execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        seed.client.execute_command("CLUSTER", "MEET", "127.0.0.1", owner.port, buses[1])
+        until(lambda: all(node.client.cluster("INFO")["cluster_state"] == "ok" for node in nodes))
+        yield seed, owner

@@ -7,10 +7,13 @@ import os
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 from typing import Any, TextIO
 
 from gridmill_models.errors import patiently, quiet_drivers
 from gridmill_solver.errors import GridmillError, InputError, Stopped
+from gridmill_worker.child import PULSE_SECONDS, WorkerOptions
 
 
 class _Parent(logging.Handler):
@@ -19,13 +22,21 @@ class _Parent(logging.Handler):
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
         self._pipe: TextIO = os.fdopen(os.dup(1), "w", buffering=1)
+        self._writing = threading.Lock()
         os.dup2(2, 1)
+        threading.Thread(target=self._pulse, daemon=True).start()
 
     def tell(self, kind: str, text: str = "") -> None:
-        try:
-            self._pipe.write(json.dumps({"kind": kind, "text": text}) + "\n")
-        except BrokenPipeError:
-            return
+        self._write(json.dumps({"kind": kind, "text": text}))
+
+    def _pulse(self) -> None:
+        while True:
+            self._write("")
+            time.sleep(PULSE_SECONDS)
+
+    def _write(self, line: str) -> None:
+        with self._writing, suppress(BrokenPipeError):
+            self._pipe.write(line + "\n")
 
     def emit(self, record: logging.LogRecord) -> None:
         self.tell("log", record.getMessage())
@@ -36,7 +47,6 @@ def _obey(parent: _Parent) -> None:
     from gridmill_models.database import Database
     from gridmill_models.ledger.claims import Claim
     from gridmill_solver.arrays import Stop
-    from gridmill_worker.child import WorkerOptions
     from gridmill_worker.service import Service
     from gridmill_worker.task import Task
 

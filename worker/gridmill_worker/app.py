@@ -5,17 +5,13 @@ from typing import Any
 from celery import Celery
 
 from gridmill_worker.broker import Broker
+from gridmill_worker.transport import SOCKET_SECONDS, CeleryConnection, key_prefix
 
 TASK = "gridmill.solve_chunk"
 QUEUE = "chunks"
 # On Redis 0 is the highest priority, and each step of three has a list of its own.
 PRIORITY_STEPS = {"high": 0, "normal": 3, "low": 6}
 PRIORITY_SEPARATOR = ":"
-SOCKET_SECONDS = 3
-
-
-def key_prefix(database_identity: str) -> str:
-    return f"gridmill:{database_identity}:"
 
 
 class _App(Celery):  # type: ignore[misc]
@@ -23,19 +19,17 @@ class _App(Celery):  # type: ignore[misc]
 
     backend_cls = "disabled"
 
-    def __init__(self, url: str) -> None:
-        super().__init__("gridmill", set_as_current=False, fixups=[], broker=url)
-        self._url = url
+    def __init__(self) -> None:
+        super().__init__("gridmill", set_as_current=False, fixups=[], broker="redis://")
 
-    def connection_for_read(self, url: str | None = None, **options: Any) -> Any:
-        return super().connection_for_read(self._url, **options)
+    def connection_for_read(self, *_: Any, **__: Any) -> CeleryConnection:
+        return CeleryConnection("redis://", transport_options=self.conf.broker_transport_options)
 
-    def connection_for_write(self, url: str | None = None, **options: Any) -> Any:
-        return super().connection_for_write(self._url, **options)
+    connection_for_write = connection_for_read
 
 
 def make_app(broker: Broker, database_identity: str) -> Celery:
-    app = _App(broker.celery_url)
+    app = _App()
     app.conf.update(
         accept_content=["json"],
         task_serializer="json",
@@ -52,15 +46,16 @@ def make_app(broker: Broker, database_identity: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
+            "url": broker.redis_url,
+            "name": broker.name,
             "global_keyprefix": key_prefix(database_identity),
             "sep": PRIORITY_SEPARATOR,
             # The ledger's leases bring back lost work in seconds. Redis's record of unacked
             # messages would take minutes, and could not be written to a full Redis.
             "ack_emulation": False,
             "polling_interval": 0.1,
-            "socket_timeout": SOCKET_SECONDS,
-            "socket_connect_timeout": SOCKET_SECONDS,
-            "socket_keepalive": True,
+            # How long a fetch may go unanswered before its connection is replaced.
+            "health_check_interval": SOCKET_SECONDS,
             "max_retries": 0,
         },
     )

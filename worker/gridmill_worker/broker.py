@@ -4,7 +4,7 @@ import os
 import socket
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from gridmill_solver.errors import InputError
 
@@ -22,7 +22,7 @@ class Broker:
     name: str
     """Safe to show: it holds no password."""
     redis_url: str
-    celery_url: str
+    """In redis-py's spelling. Every connection is made from it, Celery's too."""
     folder: Path | None = None
     """The embedded server's private folder."""
 
@@ -35,34 +35,33 @@ def locate(setting: str | None, database_identity: str) -> Broker:
 
 
 def by_url(setting: str) -> Broker:
+    """Take a URL as redis-py or Celery would spell it."""
     try:
         url = urlsplit(setting)
         port = url.port or 6379
     except ValueError:
         raise InputError(_UNREADABLE) from None
     options = dict(parse_qsl(url.query))
-    if url.fragment or "@" in url.path + url.query:
+    on_socket = url.scheme in ("unix", "redis+socket")
+    in_path = "" if on_socket else url.path.strip("/")
+    number = options.pop("db", options.pop("virtual_host", in_path)) or "0"
+    has_place = url.path if on_socket else url.scheme in ("redis", "rediss") and url.hostname
+    misplaced = url.fragment or "@" in url.path + url.query
+    if misplaced or not has_place or not (in_path + number).isdecimal():
         raise InputError(_UNREADABLE)
-    if url.scheme in ("unix", "redis+socket"):
-        number = options.get("db") or options.get("virtual_host") or "0"
-        place = url.netloc + url.path
-        return Broker(
-            f"unix://{url.path}",
-            f"unix://{place}?db={number}",
-            f"redis+socket://{place}?virtual_host={number}",
-        )
-    number = url.path.strip("/") or "0"
-    if url.scheme not in ("redis", "rediss") or not url.hostname or not number.isdecimal():
-        raise InputError(_UNREADABLE)
-    if url.scheme == "rediss":
-        options.setdefault("ssl_cert_reqs", "required")  # Celery's default is to trust anyone.
-    full = url._replace(query=urlencode(options)).geturl()
-    return Broker(f"{url.scheme}://{url.hostname}:{port}/{number}", full, full)
+    if check := options.get("ssl_cert_reqs"):
+        options["ssl_cert_reqs"] = check.lower().removeprefix("cert_")
+    if on_socket:
+        name = f"unix://{url.path}" + (f"?db={number}" if int(number) else "")
+        query = urlencode({**options, "db": number}, quote_via=quote)
+        return Broker(name, f"unix://{url.netloc}{url.path}?{query}")
+    host = f"[{url.hostname}]" if ":" in str(url.hostname) else url.hostname
+    full = url._replace(path=f"/{number}", query=urlencode(options, quote_via=quote))
+    return Broker(f"{url.scheme}://{host}:{port}/{number}", full.geturl())
 
 
 def _embedded(database_identity: str) -> Broker:
     # Not TMPDIR: it differs from one shell to the next, and can be too long for a socket's path.
     folder = Path(f"/tmp/gridmill-{os.getuid()}-{database_identity}")
-    path = folder / SOCKET_NAME
     name = f"embedded (user {os.getuid()} on {socket.gethostname()})"
-    return Broker(name, f"unix://{path}", f"redis+socket://{path}", folder)
+    return Broker(name, f"unix://{folder / SOCKET_NAME}", folder)

@@ -1,7 +1,8 @@
 """Start a worker process and listen to it. `__main__.py` is the other end.
 
 The order goes in as one line of JSON, which keeps passwords out of the process list. The child
-stops when that pipe closes, so it cannot outlive its parent. Its reports come back as JSON lines.
+stops when that pipe closes, so it cannot outlive its parent. Its reports come back as JSON lines,
+with an empty line every second as its pulse.
 """
 
 import json
@@ -18,12 +19,13 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
-from gridmill_models.settings import library_settings
+from gridmill_models.settings import library_settings, longest_freeze_seconds
 from gridmill_solver.errors import GridmillError, InputError
 
 log = logging.getLogger("gridmill")
 
 STOP_SECONDS = 4
+PULSE_SECONDS = 1
 MAX_CONCURRENCY = 1024
 
 
@@ -49,7 +51,7 @@ def usable_cores() -> int:
 
 def worker_name(pid: int, nonce: str) -> str:
     """Short and plain enough for Postgres to keep it whole as `application_name`."""
-    host = re.sub(r"[^A-Za-z0-9.-]", "-", socket.gethostname())[:40]
+    host = re.sub(r"[^A-Za-z0-9.-]", "-", socket.gethostname())[:32]
     return f"{host}:{pid}:{nonce}"
 
 
@@ -57,6 +59,7 @@ class Child:
     """It loads the solver at once, and so can be started before its order is known."""
 
     def __init__(self) -> None:
+        self._longest_silence = longest_freeze_seconds()
         # Ctrl-C is for the parent to act on. The child inherits this block, and keeps it.
         blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -70,6 +73,8 @@ class Child:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         self.pid = self._process.pid
         self.was_ready = False
+        self._silence = 0.0
+        self._frozen = False
         self._error: GridmillError | None = None
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -88,7 +93,15 @@ class Child:
             self._process.stdin.flush()
 
     def has_ended(self, timeout: float) -> bool:
+        """Wait for its end, and bring that about if it has had no pulse for a lease.
+
+        Only the time spent waiting here counts, as Ctrl-Z stops the parent too.
+        """
         self._listener.join(timeout)
+        self._silence += timeout
+        if self._silence > self._longest_silence and self._process.poll() is None:
+            self._frozen = True
+            self._process.kill()
         return not self._listener.is_alive()
 
     def death(self) -> str | None:
@@ -96,6 +109,8 @@ class Child:
         if self._error:
             raise self._error
         status = self._process.wait()
+        if self._frozen:
+            return f"was frozen for {self._longest_silence:g} s and has been ended"
         if status in (0, -signal.SIGTERM):
             return None
         return f"died of signal {-status}" if status < 0 else f"ended with status {status}"
@@ -114,7 +129,8 @@ class Child:
         assert self._process.stdout
         with self._process.stdout as reports:
             for line in reports:
-                with suppress(ValueError):  # The last line of a child that was killed.
+                self._silence = 0.0
+                with suppress(ValueError):  # A pulse, or the last line of a child that was killed.
                     self._hear(**json.loads(line))
         self._process.wait()
 

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 
+import redis
 from celery import Celery
 from celery.worker import WorkController, state
 
@@ -42,13 +43,16 @@ class Consumer:
         self._stopping = threading.Event()
         self._reserved_while_idle: set[object] = set()
 
-    def run(self) -> None:
+    def run(self, await_broker: Callable[[], None]) -> None:
+        """`await_broker` returns once Redis takes the commands of a consumer."""
         while not self._stopping.is_set():
             worker = WorkController(**self._options)
             try:
                 worker.blueprint.start(worker)
             except SystemExit:
                 pass
+            except redis.RedisError:
+                await_broker()
             except Exception as error:  # noqa: BLE001 - such as an item in the queue that is no task
                 log.warning("The queue gave %s; starting its consumer again.", type(error).__name__)
             if not self._stopping.is_set():

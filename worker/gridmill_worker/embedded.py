@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gridmill_models.settings import longest_freeze_seconds
 from gridmill_models.write_lock import try_lock
 from gridmill_solver.errors import GridmillError
 from gridmill_worker.broker import SOCKET_NAME
@@ -117,7 +118,7 @@ class _User:
         script = Path(__file__).with_name("keeper.py")
         paths = [script, server_program(), self._folder, self._folder / SOCKET_NAME, self._users]
         self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", *paths],
+            [sys.executable, "-I", "-S", *paths, str(longest_freeze_seconds())],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from gridmill_models.database import Database
+from gridmill_models.errors import others_trouble
 from gridmill_models.ledger import claims, recovery
 from gridmill_models.settings import RENEWALS_A_LEASE, lease_seconds
 from gridmill_solver.arrays import Stop
@@ -31,7 +32,6 @@ class Heartbeat:
         self._last_beat: float | None = None
         self._steady_from = 0.0
         self.interval = self._lease / RENEWALS_A_LEASE
-        self.trouble: str | None = None
 
     @contextmanager
     def hold(self) -> Iterator[Hold]:
@@ -48,7 +48,7 @@ class Heartbeat:
     def beat(self) -> None:
         claimed = [hold for hold in self.holds() if hold.claimed]
         with self._database.write() as connection:
-            recovery.renew_worker(connection, self._name, self._about, self.trouble)
+            recovery.renew_worker(connection, self._name, self._about, others_trouble())
             in_ledger = recovery.claims_of(connection, self._name)
             for token, chunk_id in in_ledger.items():
                 if token not in self._holds:  # Its thread left it unfinished.
@@ -61,7 +61,10 @@ class Heartbeat:
             self._steady_from = now + self._lease / 2
         self._last_beat = now
 
+    def is_fresh(self) -> bool:
+        """Whether this worker could write to the ledger a moment ago."""
+        return self._last_beat is not None and time.monotonic() < self._last_beat + self._lease / 2
+
     def is_steady(self) -> bool:
         """False during and just after an outage, when others' leases ran out through no fault."""
-        now = time.monotonic()
-        return self._steady_from <= now < (self._last_beat or 0) + self._lease / 2
+        return self.is_fresh() and self._steady_from <= time.monotonic()

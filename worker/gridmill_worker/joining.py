@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from gridmill_models.database import Database
+from gridmill_models.ledger.recovery import untroubled_leases
 from gridmill_models.progress import live_workers
 from gridmill_models.settings import BROKER_VARIABLE
 from gridmill_solver.errors import InputError
@@ -26,15 +27,20 @@ def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
 
 
 def _require_same_broker(database: Database, queue: TaskQueue) -> None:
-    """One Redis has many names, so under another name look for the live workers' mark in it."""
+    """One Redis has many names, so under another name look for the live workers' mark in it.
+
+    A worker that is dead or in trouble leaves no mark. So only one that renews its lease counts.
+    """
     deadline = time.monotonic() + TURN_SECONDS + 1
+    at_first = database.ask(untroubled_leases)
     while True:
-        workers = database.ask(live_workers)
+        leases = database.ask(untroubled_leases)
+        workers = [worker for worker in database.ask(live_workers) if worker.name in leases]
         if not workers or any(worker.broker == queue.broker.name for worker in workers):
             return
         if queue.sweeper() in {worker.name for worker in workers}:
             return
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and leases.items() - at_first.items():
             raise InputError(
                 f"The live workers of {database.name} use the broker {workers[0].broker}, not "
                 f"{queue.broker.name}; give them all the same --broker or {BROKER_VARIABLE}."

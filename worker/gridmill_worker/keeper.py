@@ -1,10 +1,11 @@
 """A tiny process that keeps the embedded server up for exactly as long as anyone uses it.
 
-Usage: keeper.py PROGRAM FOLDER SOCKET USERS
+Usage: keeper.py PROGRAM FOLDER SOCKET USERS SECONDS
 
 Every user holds a shared lock on the file USERS, which the kernel drops however the user ends.
 Once the keeper gets that lock to itself, it ends the server and removes the folder. It runs with
-no site-packages, so that it starts in milliseconds.
+no site-packages, so that it starts in milliseconds. A server that dies, or that answers nothing for
+SECONDS, is replaced.
 """
 
 import fcntl
@@ -14,12 +15,13 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 
 RESTART_SECONDS = 0.1
 
 
-def main(program: str, folder: str, socket_path: str, users: str) -> None:
+def main(program: str, folder: str, socket_path: str, users: str, seconds: str) -> None:
     unused = threading.Event()
     # A service manager signals every process at once; the users need the server while they stop.
     signal.signal(signal.SIGTERM, lambda *_: None)
@@ -34,10 +36,33 @@ def main(program: str, folder: str, socket_path: str, users: str) -> None:
         options = ["--port", "0", "--unixsocket", socket_path, "--unixsocketperm", "700"]
         while not unused.is_set():
             with subprocess.Popen([program, *options, "--save", "", "--dir", folder]) as server:
-                while not unused.wait(RESTART_SECONDS) and server.poll() is None:
-                    pass
+                _watch(server, socket_path, unused, float(seconds))
                 server.kill()
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _watch(
+    server: subprocess.Popen[bytes], socket_path: str, unused: threading.Event, seconds: float
+) -> None:
+    """Return once the server is unused, dead or frozen."""
+    answered_at = time.monotonic()
+    misses = 0  # Counted too, as time also passes while the whole machine sleeps.
+    while not unused.wait(RESTART_SECONDS) and server.poll() is None:
+        if time.monotonic() < answered_at + 1:
+            continue
+        if _answers(socket_path):
+            answered_at, misses = time.monotonic(), 0
+        elif (misses := misses + 1) > 10 and time.monotonic() > answered_at + seconds:
+            return
+
+
+def _answers(socket_path: str) -> bool:
+    with suppress(OSError), socket.socket(socket.AF_UNIX) as client:
+        client.settimeout(RESTART_SECONDS)
+        client.connect(socket_path)
+        client.sendall(b"PING\r\n")
+        return bool(client.recv(64))
+    return False
 
 
 def _shut_down_orphan(socket_path: str) -> None:
@@ -50,4 +75,4 @@ def _shut_down_orphan(socket_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:5])
+    main(*sys.argv[1:6])

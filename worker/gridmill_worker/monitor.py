@@ -3,11 +3,36 @@
 celery -A gridmill_worker.monitor flower --address=127.0.0.1
 """
 
+import sys
+
+from celery import Celery
+
+from gridmill_models.address import database_url
 from gridmill_models.database import Database
-from gridmill_models.settings import broker_setting
+from gridmill_models.errors import Unusable
+from gridmill_models.settings import broker_setting, database_setting
+from gridmill_solver.errors import GridmillError
 from gridmill_worker.app import make_app
 from gridmill_worker.broker import locate
 
-with Database() as _database:
-    app = make_app(locate(broker_setting(None), _database.identity), _database.identity)
+
+def _monitored() -> Celery:
+    """Like a worker, a monitor may be the first to reach an empty Postgres, and sets it up.
+
+    Where the tables are there, a role that may only read will do.
+    """
+    try:
+        on_server = database_url(database_setting(None)).get_backend_name() != "sqlite"
+        try:
+            database = Database()
+        except Unusable:
+            database = Database(create=on_server)
+        with database:
+            return make_app(locate(broker_setting(None), database.identity), database.identity)
+    except GridmillError as error:  # Celery would show it as a traceback.
+        print(f"gridmill: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+
+
+app = _monitored()
 app.set_default()

@@ -10,7 +10,14 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict
 
 from gridmill_models.database import Database
-from gridmill_models.errors import RETRY_SECONDS, DiskFull, Outage, patiently, warn_of
+from gridmill_models.errors import (
+    RETRY_SECONDS,
+    DiskFull,
+    Outage,
+    clear_trouble,
+    patiently,
+    warn_of,
+)
 from gridmill_models.ledger import recovery
 from gridmill_models.ledger.claims import Claim
 from gridmill_solver.arrays import Stop
@@ -34,7 +41,10 @@ _POLL_SECONDS = 0.05
 
 
 class Service:
-    """Threads may be stuck on a frozen server when `serve` returns, so end the process then."""
+    """Runs a worker's consumer, heartbeat and sweep.
+
+    End the process after `serve` returns, as a thread may be stuck on a frozen server.
+    """
 
     def __init__(self, options: WorkerOptions, stopping: threading.Event) -> None:
         self._options = options
@@ -54,6 +64,7 @@ class Service:
             self._database = stack.enter_context(
                 Database(options.database, create=not options.burst, client=self._name)
             )
+            self._database.require_writable()
             self._queue = stack.enter_context(joined(self._database, options.broker))
             broker = self._queue.broker
             about = {
@@ -67,18 +78,16 @@ class Service:
             # The spare thread starts on the next chunk while another waits for the database.
             threads = self.concurrency + 1
             consumer = Consumer(app, self._name, threads, self._run_task, events=options.events)
-            sweeper = sweep.Sweeper(
-                self._database, self._queue, self._name, self._heartbeat.is_steady
-            )
+            sweeper = sweep.Sweeper(self._database, self._queue, self._name, self._heartbeat)
             patiently(
                 self._heartbeat.beat, self._stopping.is_set, wait_for_room=options.wait_for_room
             )
             on_ready(self._database.name, broker.name)
             duties = [
                 self._repeat(self._heartbeat.beat, self._heartbeat.interval),
-                self._repeat(lambda: self._sweep(sweeper), sweep.INTERVAL_SECONDS),
+                self._repeat(sweeper.sweep, sweep.INTERVAL_SECONDS),
             ]
-            self._repeat(consumer.run, 0)
+            self._repeat(lambda: consumer.run(self._await_broker), 0)
             self._repeat(lambda: consumer.free_leaked_slots(idle=not self._heartbeat.holds()), 1)
             if options.burst:
                 self._repeat(self._stop_if_idle, _POLL_SECONDS * 2)
@@ -97,6 +106,7 @@ class Service:
                 pause = interval
                 try:
                     duty()
+                    clear_trouble()
                 except Outage as outage:
                     if isinstance(outage, DiskFull) and not self._options.wait_for_room:
                         return self._give_up(outage)
@@ -109,14 +119,8 @@ class Service:
 
         return _in_thread(loop)
 
-    def _sweep(self, sweeper: sweep.Sweeper) -> None:
-        """The sweep is always at the broker, so it is what tells `status` of an outage there."""
-        try:
-            sweeper.sweep()
-        except Outage as outage:
-            self._heartbeat.trouble = str(outage)
-            raise
-        self._heartbeat.trouble = None
+    def _await_broker(self) -> None:
+        patiently(lambda: require_reachable(self._queue.broker), self._stopping.is_set)
 
     def _give_up(self, error: BaseException) -> None:
         if not self._stopping.is_set():
@@ -124,10 +128,9 @@ class Service:
             self._stopping.set()
 
     def _stop_if_idle(self) -> None:
-        with self._database.read() as connection:
-            # After an outage, a live loader's lease has run out until it can renew it.
-            if not recovery.work_is_left(connection) and self._heartbeat.is_steady():
-                self._stopping.set()
+        # After an outage, a live loader's lease has run out until it can renew it.
+        if not self._database.ask(recovery.work_is_left) and self._heartbeat.is_steady():
+            self._stopping.set()
 
     def _run_task(self, chunk_id: int) -> None:
         with self._heartbeat.hold() as hold, ExitStack() as core:

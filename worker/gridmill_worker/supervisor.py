@@ -1,4 +1,4 @@
-"""The local worker of `run`, started again whenever it dies."""
+"""The local worker of `run`, started again whenever it dies or freezes."""
 
 import logging
 import threading

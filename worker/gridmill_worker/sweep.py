@@ -1,12 +1,16 @@
 """Publish the chunks that have no task in Redis, whatever became of it."""
 
 import logging
-from collections.abc import Callable
+import time
+
+from sqlalchemy import Connection
 
 from gridmill_models.database import Database
+from gridmill_models.errors import Outage
 from gridmill_models.ledger import recovery
 from gridmill_models.settings import PRIORITIES
-from gridmill_worker.queue import TaskQueue
+from gridmill_worker.heartbeat import Heartbeat
+from gridmill_worker.queue import TURN_SECONDS, TaskQueue
 
 log = logging.getLogger("gridmill")
 
@@ -16,30 +20,37 @@ BATCH = 500
 
 class Sweeper:
     def __init__(
-        self, database: Database, queue: TaskQueue, worker: str, is_steady: Callable[[], bool]
+        self, database: Database, queue: TaskQueue, worker: str, heartbeat: Heartbeat
     ) -> None:
         self._database = database
         self._queue = queue
         self._worker = worker
-        self._is_steady = is_steady
+        self._heartbeat = heartbeat
+        self._failure: tuple[Outage, float] | None = None
         self._unclaimed_at_last_look: dict[str, set[int]] = {}
 
     def sweep(self) -> None:
-        if not self._queue.take_turn(self._worker):
+        """A worker that cannot do all of a sweep lets its turn run out, so that another gets it."""
+        if self._failure and time.monotonic() < self._failure[1]:
+            raise self._failure[0].with_traceback(None)
+        if not (self._heartbeat.is_fresh() and self._queue.take_turn(self._worker)):
             self._unclaimed_at_last_look.clear()
             return
-        if self._is_steady():
-            self._requeue_lost()
-        for priority in reversed(PRIORITIES):
-            self._publish(priority)
+        try:
+            if self._heartbeat.is_steady():
+                self._requeue_lost()
+            for priority in reversed(PRIORITIES):
+                self._publish(priority)
+        except Outage as outage:
+            self._failure = outage, time.monotonic() + TURN_SECONDS + 2 * INTERVAL_SECONDS
+            raise
 
     def _requeue_lost(self) -> None:
-        with self._database.read() as connection:
-            if not recovery.anything_lost(connection):
-                return
-            recovery.end_frozen_sessions(connection)
+        if not self._database.ask(recovery.anything_lost):
+            return
+        self._database.ask(recovery.end_frozen_sessions)
         with self._database.write() as connection:
-            if not self._is_steady():  # The wait for the lock may have been the outage.
+            if not self._heartbeat.is_steady():  # The wait for the lock may have been the outage.
                 return
             lost = recovery.requeue_lost(connection)
             recovery.forget_dead_workers(connection)
@@ -52,11 +63,14 @@ class Sweeper:
         Age tells nothing: in a long backlog a task is old and still there.
         """
         empty = self._queue.is_empty(priority)
-        with self._database.read() as connection:
+
+        def look(connection: Connection) -> tuple[list[int], set[int]]:
             due = recovery.waiting(connection, priority, published=False, limit=BATCH)
-            unclaimed = set(
-                recovery.waiting(connection, priority, published=True, limit=BATCH) if empty else ()
-            )
+            if not empty:
+                return due, set()
+            return due, set(recovery.waiting(connection, priority, published=True, limit=BATCH))
+
+        due, unclaimed = self._database.ask(look)
         lost = unclaimed & self._unclaimed_at_last_look.get(priority, set())
         self._unclaimed_at_last_look[priority] = unclaimed - lost
         if due:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, case, delete, exists, insert, select, text, u
 
 from gridmill_models.clock import Epoch, Now
 from gridmill_models.ledger.claims import REQUEUED
-from gridmill_models.settings import lease_seconds
+from gridmill_models.settings import WRITER_PREFIX, lease_seconds
 from gridmill_models.tables import NO_LOADER, Chunk, Submission, Worker
 
 # A lost worker says little about its chunk, so this is high. It ends the rare chunk that takes
@@ -17,7 +17,7 @@ ALIVE = Worker.lease_until >= Epoch()
 _LOST = (Chunk.state == "running") & ~exists().where(Worker.name == Chunk.worker, ALIVE)
 _END_SESSIONS = text(
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-    " WHERE application_name = ANY(:names) AND xact_start IS NOT NULL"
+    " WHERE application_name = ANY(:names)"
     " AND datname = current_database() AND pid <> pg_backend_pid()"
     " AND pg_has_role(usesysid, 'USAGE')"
 )
@@ -29,6 +29,18 @@ def renew_worker(
     lease = {"lease_until": Epoch() + lease_seconds(), "trouble": trouble}
     if not connection.execute(update(Worker).filter_by(name=name).values(lease)).rowcount:
         connection.execute(insert(Worker).values({"name": name, **about, **lease}))
+
+
+def untroubled_leases(connection: Connection) -> dict[str, float]:
+    """When the lease of each live worker ends, leaving out those that wait out an outage."""
+    leases = select(Worker.name, Worker.lease_until).where(ALIVE, Worker.trouble.is_(None))
+    return {row.name: row.lease_until for row in connection.execute(leases)}
+
+
+def silent_worker(connection: Connection) -> str | None:
+    """The worker whose lease ran out last, of those that no live worker has cleared away."""
+    latest_first = select(Worker.name).where(~ALIVE).order_by(Worker.lease_until.desc())
+    return connection.scalar(latest_first.limit(1))
 
 
 def claims_of(connection: Connection, worker: str) -> dict[str, int]:
@@ -54,10 +66,11 @@ def anything_lost(connection: Connection) -> bool:
 
 
 def end_frozen_sessions(connection: Connection) -> None:
-    """On Postgres, a worker frozen in mid-COPY keeps its chunk's row locked past every timeout."""
+    """On Postgres, a worker frozen or cut off in mid-COPY keeps its chunk's row locked."""
     if connection.dialect.name == "postgresql":
         silent = select(Chunk.worker).where(_LOST).union(select(Worker.name).where(~ALIVE))
-        connection.execute(_END_SESSIONS, {"names": list(connection.scalars(silent))})
+        names = [f"{WRITER_PREFIX}{name}" for name in connection.scalars(silent)]
+        connection.execute(_END_SESSIONS, {"names": names})
 
 
 def requeue_lost(connection: Connection, **only: str) -> int:

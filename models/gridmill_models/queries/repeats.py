@@ -115,7 +115,7 @@ def find_repeats(scan: Scan, other: Scan | None, *, within: bool, exact: bool) -
                 _copy_keys(connection, other, exact, null(), RESULTS.c.seq)
             with interruptible(connection):
                 connection.execute(insert(_REPEATS).from_select(list(_REPEATS.c), _grouped(within)))
-            connection.commit()
+            _release_snapshot(connection)
         except OperationalError as error:
             if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 raise GridmillError(
@@ -133,6 +133,12 @@ def _copy_keys(connection: Connection, scan: Scan, exact: bool, *seqs: ColumnEle
         rows = scan.query(window, key, *seqs).where(RESULTS.c.puzzle.is_not(None))
         connection.execute(insert(_KEYS).from_select(list(_KEYS.c), rows))
         scan.require_whole(connection)
+        _release_snapshot(connection)
+
+
+def _release_snapshot(connection: Connection) -> None:
+    """Postgres keeps none between statements, and a pooler would take the tables away."""
+    if connection.dialect.name == "sqlite":
         connection.commit()
 
 

@@ -1,0 +1,82 @@
+"""The one way to connect to Redis, for Gridmill's own commands and for Celery's.
+
+All of a database's keys share a hash tag. So in a cluster they lie on one node, and a plain
+connection to that node serves. The node is looked up anew after every failure.
+"""
+
+from contextlib import suppress
+from typing import Any
+
+import kombu
+import redis
+from kombu.transport import redis as kombu_redis
+from redis.backoff import NoBackoff
+from redis.connection import parse_url
+from redis.exceptions import MovedError
+from redis.retry import Retry
+
+SOCKET_SECONDS = 3
+RECONNECT_SECONDS = 0.5
+
+
+def key_prefix(database_identity: str) -> str:
+    return f"gridmill:{{{database_identity}}}:"
+
+
+def connect(url: str, prefix: str) -> redis.Redis:
+    """A client of the server that holds the keys with this prefix."""
+    return _client(_options(url, prefix) | {"decode_responses": True})
+
+
+def _client(options: dict[str, Any]) -> redis.Redis:
+    return redis.Redis.from_pool(redis.ConnectionPool(**options))
+
+
+def _options(url: str, prefix: str) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "connection_class": redis.Connection,
+        "db": 0,
+        "socket_timeout": SOCKET_SECONDS,
+        "socket_connect_timeout": SOCKET_SECONDS,
+        "retry": Retry(NoBackoff(), 0),
+        "protocol": 2,
+        **parse_url(url),  # type: ignore[no-untyped-call]
+    }
+    if "host" in options:
+        # Any other refusal is met again, and reported, by the caller's own first command.
+        with _client(options) as client, suppress(redis.ResponseError):
+            try:
+                client.llen(prefix)
+            except MovedError as moved:
+                options |= {"host": moved.host or options["host"], "port": moved.port}
+    return options
+
+
+class _Channel(kombu_redis.Channel):  # type: ignore[misc]
+    def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
+        options = _options(self.connection.client.transport_options["url"], self.global_keyprefix)
+        self.connection_class = options["connection_class"]
+        # Kombu makes a subclass of it, which tells its event loop of a disconnection.
+        return options | {"connection_class": super()._connparams(asynchronous)["connection_class"]}
+
+
+class _Transport(kombu_redis.Transport):  # type: ignore[misc]
+    Channel = _Channel
+
+
+class CeleryConnection(kombu.Connection):  # type: ignore[misc]
+    """Kombu's connection, made from the `url` among its transport options."""
+
+    def get_transport_cls(self) -> type:
+        return _Transport
+
+    def ensure_connection(self, *arguments: Any, **options: Any) -> Any:
+        """Try at an even pace. Kombu's own pauses grow to 30 s."""
+        pace = {"interval_start": RECONNECT_SECONDS, "interval_step": 0}
+        return super().ensure_connection(*arguments, **options | pace)
+
+    def as_uri(self, include_password: bool = False, **_: Any) -> str:
+        """Monitors show the first form, and measure the queue through the second."""
+        if include_password:
+            return str(self.transport_options["url"]).replace("unix://", "redis+socket://")
+        return str(self.transport_options["name"])
