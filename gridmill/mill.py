@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from gridmill.reader import JobRef, Reader
+from gridmill.reader import Reader
 from gridmill_models.errors import Outage, patiently
 from gridmill_models.ledger import control
 from gridmill_models.progress import JobStatus
+from gridmill_models.references import JobRef
 from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
 from gridmill_models.time_limit import time_limit
 from gridmill_producer.loader import Loader
@@ -43,7 +44,10 @@ class Mill(Reader):
         options: JobOptions = _DEFAULTS,
         on_progress: OnProgress | None = None,
     ) -> list[JobStatus]:
-        """Load each source as a job, or resume the job that it already has. No worker is needed."""
+        """Load each source as a job, or with a name all as one. No worker is needed.
+
+        Data that already has a job resumes it.
+        """
         return [self.status(job) for job in self._load(sources, options, self._ticker(on_progress))]
 
     def run(
@@ -61,6 +65,11 @@ class Mill(Reader):
         with self._local_workers(supervisor, workers, on_progress) as supervise:
             ids = self._load(sources, options, self._ticker(supervise))
             return [self.wait(job, on_progress=supervise) for job in ids]
+
+    def count_jobs(self, *sources: Source, options: JobOptions = _DEFAULTS) -> int:
+        """Tell how many jobs the sources would make, or refuse them. Nothing is stored."""
+        joined = options.name is not None
+        return count_jobs(sources, options.reading, joined=joined, database=self._file)
 
     def analyze(
         self,
@@ -182,22 +191,21 @@ class Mill(Reader):
 
             require_reachable(brokers.by_url(self._broker))
         if len(sources) > 1:
-            count_jobs(sources, options.column)
+            self.count_jobs(*sources, options=options)
+        reading, joined, own = options.reading, options.name is not None, self._file
         ids: dict[int, None] = {}
         with ExitStack() as stack:
             loader = None
-            for source in sources:
-                for found in open_inputs(source, options.column):
-                    if loader is None:
-                        database = self._open(create=True)
-                        loader = Loader(database, stack.enter_context(self._publisher()), on_step)
-                    job_id, is_new = loader.load(found, options)
-                    ids[job_id] = None
-                    if not is_new:
-                        state = self.status(job_id).state
-                        how = _HOW_IT_STANDS.get(state, "goes on")
-                        log.warning("%s is job %d, which %s (--again makes a new job).",
-                                    found.name, job_id, how)  # fmt: skip
+            for found in open_inputs(sources, reading, joined=joined, database=own):
+                if loader is None:
+                    database = self._open(create=True)
+                    loader = Loader(database, stack.enter_context(self._publisher()), on_step)
+                job_id, is_new = loader.load(found, options)
+                ids[job_id] = None
+                if not is_new:
+                    how = _HOW_IT_STANDS.get(self.status(job_id).state, "goes on")
+                    log.warning("%s is job %d, which %s (--again makes a new job).",
+                                found.name, job_id, how)  # fmt: skip
         return list(ids)
 
     def _publisher(self) -> Publisher:

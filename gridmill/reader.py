@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from gridmill.export.formats import Target, choose_format
 from gridmill_models import progress
+from gridmill_models.address import database_url
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, WorkerStatus
 from gridmill_models.queries.selection import EVERYTHING, Selection
+from gridmill_models.references import JobRef
 from gridmill_models.settings import database_setting
 
 # What needs Arrow is imported on first use, so that `status` starts quickly.
@@ -20,9 +23,6 @@ if TYPE_CHECKING:
     from gridmill_models.queries.parameters import Parameters
     from gridmill_models.queries.results import Results
     from gridmill_models.queries.stats import Stats
-
-JobRef = int | str
-"""A job's id, its name (the newest job with it), or "last"."""
 
 
 class Reader:
@@ -66,7 +66,7 @@ class Reader:
         """A job's rows as Arrow batches, in input order unless the selection sorts them."""
         from gridmill_models.queries.results import Results
 
-        return Results(self.database, self.status(job), selection, columns)
+        return Results(self.database, self._selected(job, selection), selection, columns)
 
     def export(
         self,
@@ -88,8 +88,9 @@ class Reader:
         """
         from gridmill.export.job import export_job
 
+        status, format = self._selected(job, selection), choose_format(target, format)
         return export_job(
-            *(self.database, self.status(job), selection, target, choose_format(target, format)),
+            *(self.database, status, selection, target, format),
             columns=columns,
             original=original,
             verbatim=verbatim,
@@ -110,8 +111,8 @@ class Reader:
         """The puzzles that a job repeats, or with `other`, those that both jobs have."""
         from gridmill_models.queries.duplicates import duplicates
 
-        second = None if other is None else self.status(other)
-        return duplicates(self.database, self.status(job), second, exact=exact)
+        second = None if other is None else self._compared(other)
+        return duplicates(self.database, self._compared(job), second, exact=exact)
 
     def sql(self, query: str, parameters: "Parameters" = ()) -> "pa.Table":
         """The whole answer to one SELECT, in memory. The query cannot write.
@@ -142,14 +143,32 @@ class Reader:
         digits: str = "1-9",
     ) -> int:
         """Stream the answer to one SELECT, as `export` does, and return the number of rows."""
-        from gridmill.export.job import source_files
         from gridmill.export.query import export_answer
         from gridmill_models.queries.sql import Answer
+        from gridmill_producer.changes import source_paths
 
         format = choose_format(target, format)
-        reads = source_files(self.jobs())  # A query may read any job.
+        reads = source_paths(self.database, (job.id for job in self.jobs()))  # It may read any.
         answer = Answer(self.database, query, limit, parameters)
         return export_answer(answer, target, format, reads=reads, verbatim=verbatim, digits=digits)
+
+    def _selected(self, job: JobRef, selection: Selection) -> JobStatus:
+        for other in selection.others:
+            self._compared(other)
+        return self._compared(job) if selection.compares else self.status(job)
+
+    def _compared(self, job: JobRef) -> JobStatus:
+        """Find a job that is to be compared, which must still stand for its files."""
+        from gridmill_producer.changes import require_unchanged
+
+        require_unchanged(self.database, job)
+        return self.status(job)
+
+    @property
+    def _file(self) -> Path | None:
+        """The SQLite file, which need not exist yet."""
+        url = database_url(self._setting)
+        return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
 
     def _open(self, *, create: bool) -> Database:
         if self._database is None:

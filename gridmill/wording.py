@@ -7,3 +7,8 @@ def plain(text: object) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def place(file: str | None, line: int | None) -> str:
+    """Say where a row stands in its dataset."""
+    return f"{file} line {line}" if file else f"line {line}"

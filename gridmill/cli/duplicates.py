@@ -2,6 +2,7 @@
 
 import json
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,6 +10,10 @@ from gridmill.cli.options import as_json, open_reader, settings, to_type
 from gridmill.cli.output import SCREEN_ROWS
 from gridmill.cli.results import say_what_could_hide
 from gridmill.cli.terminal import counted, say
+from gridmill.wording import place, plain
+
+if TYPE_CHECKING:
+    from gridmill_models.queries.duplicates import Group
 
 _LINES_SHOWN = 10
 
@@ -30,14 +35,15 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     other_id = others[0].id if others else None
     is_cut = sys.stdout.isatty() and not as_json
     groups = rows = 0
-    for group in reader.duplicates(status.id, other_id, exact=exact):
+    for group in reader.duplicates(job, other, exact=exact):
         groups += 1
         rows += len(group.seqs)
         if as_json:
             print(json.dumps({key: value for key, value in vars(group).items() if value}))
         elif not is_cut or groups <= SCREEN_ROWS:
-            there = f"; line {group.other_line} of job {other_id}" if other_id else ""
-            print(f"{group.puzzle}  {_lines(group.lines)}{there}")
+            there = place(group.other_file, group.other_line)
+            there = f"; {there} of job {other_id}" if other_id else ""
+            print(plain(f"{group.puzzle}  {_places(group)}{there}"))
     sys.stdout.flush()
     if is_cut and groups > SCREEN_ROWS:
         say(f"The list stops at {SCREEN_ROWS} groups; for all, give --json or redirect it.")
@@ -55,7 +61,9 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
         say(f"`{to_type(f'results {status.id} {option} -o FILE')}` leaves them out.")
 
 
-def _lines(lines: list[int]) -> str:
-    shown = ", ".join(map(str, lines[:_LINES_SHOWN]))
-    more = f" and {len(lines) - _LINES_SHOWN:,} more" if len(lines) > _LINES_SHOWN else ""
-    return f"line{'s' * (len(lines) > 1)} {shown}{more}"
+def _places(group: "Group") -> str:
+    lines, hidden = group.lines[:_LINES_SHOWN], len(group.lines) - _LINES_SHOWN
+    more = f" and {hidden:,} more" if hidden > 0 else ""
+    if group.files:
+        return ", ".join(map(place, group.files, lines)) + more
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}{more}"

@@ -32,7 +32,7 @@ _files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @_files
 @workers_option
 @click.option("-o", "--output", type=Path, metavar="FILE", help="Also export the results.")
-@click.option("--strict", is_flag=True, help="Exit 1 unless all are unique, with no wrong answer.")
+@click.option("--strict", is_flag=True, help="Exit 1 unless the dataset is clean.")
 @job_options
 @as_json
 @settings(broker=True)
@@ -46,16 +46,18 @@ def run(
 ) -> int:
     """Solve datasets with local workers, and print a summary.
 
-    Each FILE is one job, and - is standard input. The same command resumes a job that was cut off.
+    Each file, folder or quoted glob is one job, and - is standard input. With --name, all of them
+    are one job. The same command resumes a job that was cut off.
     """
     with Supervisor() as supervisor:
         mill = open_mill()
         if output:
             from gridmill.export.targets import check_target
-            from gridmill_producer.sources import count_jobs
+            from gridmill_producer.listing import Listing, absolute
 
-            check_target(output, reads=files, db=given("db"))
-            _require_one_job(count_jobs(files, options.column))
+            reads = Listing([absolute(file) for file in files], None).paths_and_matches()
+            check_target(output, reads=[*files, *reads], db=given("db"))
+            _require_one_job(mill.count_jobs(*files, options=options))
         with _progress() as display:
             jobs = mill.run(
                 *files, options=options, workers=workers, on_progress=display, supervisor=supervisor
@@ -67,7 +69,8 @@ def run(
         say(f"Wrote {counted(mill.export(jobs[0].id, output).rows, 'row')} to {output}.")
         warn_if_unfinished(jobs[0])
     if strict and (doubtful := [job for job in jobs if job.finished and not job.clean]):
-        say(f"--strict: job {doubtful[0].id} has a puzzle that is not unique, or a wrong answer.")
+        for job in doubtful:
+            say(f"--strict: job {job.id} has {summary.doubts(job)}.")
         return 1
     return 0 if all(job.finished for job in jobs) else 1
 
@@ -80,7 +83,8 @@ def run(
 def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
     """Load and queue datasets, and print the ids of their jobs.
 
-    Each FILE is one job, and - is standard input. No worker need be up, and none needs the file.
+    Each file, folder or quoted glob is one job, and - is standard input. With --name, all of them
+    are one job. No worker need be up, and none needs the files.
     """
     mill = open_mill()
     with _progress() as display:
@@ -92,7 +96,7 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
         show(str(job.id))
         say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
         if job.layout.left_out:
-            say(f"Left out of the archive: {summary.left_out(job.layout)}.")
+            say(f"Left out: {summary.left_out(job.layout)}.")
         say(summary.why_still(mill, job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
 
 

@@ -25,6 +25,7 @@ from gridmill.cli import (
     worker,
 )
 from gridmill.cli.options import remedies_to_paste, settings
+from gridmill.cli.repeated import require_one_value_each
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_models.errors import quiet_drivers
 from gridmill_models.settings import library_settings
@@ -32,6 +33,18 @@ from gridmill_solver.errors import GridmillError
 
 
 class _Commands(click.Group):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        require_one_value_each(self, context, args)
+        return super().parse_args(context, args)
+
+    def resolve_command(
+        self, context: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(context, args)
+        if command:
+            require_one_value_each(command, context, rest)
+        return name, command, rest
+
     def invoke(self, context: click.Context) -> Any:
         with remedies_to_paste():
             return super().invoke(context)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from gridmill.cli.repeated import two_values
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
+from gridmill_producer.read_options import DIGIT_SETS, INPUT_FORMATS
 from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
@@ -58,8 +60,14 @@ count_limit_option = click.option(
     metavar="N",
     help=f"Where `count` stops counting solutions.  [default: {DEFAULT_COUNT_LIMIT:,}]",
 )
+READ_OPTIONS = (
+    click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: by content]"),
+    click.option("--column", help="The column of puzzles: its name, or its number from 1."),
+    click.option("--answer-column", metavar="NAME|none", help="The column of answers."),
+    click.option("--digits", type=click.Choice(DIGIT_SETS), help="[default: 1-9]"),
+)
 _JOB_OPTIONS = (
-    click.option("--name", help="What to call the job.  [default: the file's name]"),
+    click.option("--name", help="Make one job of all the files, and call it this."),
     solver_option,
     click.option(
         "--chunk-size",
@@ -69,7 +77,7 @@ _JOB_OPTIONS = (
     ),
     max_guesses_option,
     click.option("--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"),
-    click.option("--column", help="The column of puzzles, where a table has several."),
+    *READ_OPTIONS,
     click.option("--again", is_flag=True, help="Make a new job even if the file has one."),
     analyze_option,
     count_limit_option,
@@ -81,7 +89,7 @@ def job_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def gathered(**values: Any) -> Any:
-        options = JobOptions(**{field.name: values.pop(field.name) for field in fields(JobOptions)})
+        options = JobOptions(**{f.name: values.pop(f.name) for f in fields(JobOptions) if f.init})
         return command(options=options, **values)
 
     for option in reversed(_JOB_OPTIONS):
@@ -96,8 +104,8 @@ def settings(*, broker: bool = False) -> Callable[[Command], Command]:
     """
 
     def keep(context: click.Context, option: click.Parameter, value: str | None) -> None:
-        if value:
-            context.meta[str(option.name)] = value
+        if value and context.meta.setdefault(str(option.name), value) != value:
+            raise two_values(option)
 
     def decorate(command: Command) -> Command:
         command = click.option(
@@ -157,5 +165,9 @@ def remedies_to_paste() -> Iterator[None]:
     try:
         yield
     except GridmillError as error:
-        error.args = (_REMEDY.sub(lambda found: f"`{to_type(found[1])}`", str(error)),)
+        if error.next_step:
+            error.args = (error.worded(lambda remedy: to_type(str(remedy).partition(" ")[2])),)
+            error.next_step = None
+        else:
+            error.args = (_REMEDY.sub(lambda found: f"`{to_type(found[1])}`", str(error)),)
         raise

@@ -35,6 +35,9 @@ def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
 @click.argument("job", default="last")
 @_names("--status", f"Any of {', '.join(STATUSES)}.")
 @click.option("--wrong-answer", is_flag=True, help="Only those whose stored answer is wrong.")
+@click.option(
+    "--missing-answer", flag_value=True, default=None, help="Only those that lack theirs."
+)
 @click.option("--clean", is_flag=True, help="Only unique puzzles with no wrong stored answer.")
 @_number("--min-clues", "At least so many givens.")
 @_number("--max-clues", "At most so many givens.")
@@ -45,7 +48,9 @@ def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
 @_number("--min-solutions", "At least so many solutions.")
 @_number("--max-solutions", "At most so many solutions.")
 @_number("--from-seq", "Start at the job's Nth puzzle.")
-@click.option("--not-in", metavar="OTHER", help="Leave out the puzzles that job OTHER has.")
+@click.option(
+    "--not-in", multiple=True, metavar="OTHER", help="Leave out what job OTHER has. Repeatable."
+)
 @click.option("--distinct", is_flag=True, help="Keep only the first occurrence of a puzzle.")
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
 @_number("--sample", "So many rows at random.")
@@ -69,7 +74,7 @@ def results(
 ) -> None:
     """Print or export a job's results, in input order.
 
-    JOB is an id, a name (the newest job with it) or `last`, the default.
+    JOB is an id, a name, a path or `last`, the default.
     """
     selection = Selection(**chosen)
     reader = open_reader()
@@ -79,7 +84,7 @@ def results(
     is_cut = output.is_glance and selection.limit is None and selection.sample is None
     shown = max(1, SCREEN_ROWS // (1 + augment))
     exported = reader.export(
-        status.id,
+        job,
         output.target,
         replace(selection, limit=shown) if is_cut else selection,
         format=output.format,
@@ -95,16 +100,16 @@ def results(
         say(f"The table stops at {exported.rows} rows; for more, give --limit or -o FILE.")
     _say_what_was_removed(exported, selection)
     if selection.compares:
-        others = [] if selection.not_in is None else [reader.status(selection.not_in)]
+        others = map(reader.status, selection.others)
         say_what_could_hide([status, *others], exact=selection.exact)
     warn_if_unfinished(exported.job)
 
 
 def _say_what_was_removed(exported: "Exported", selection: Selection) -> None:
     how = "letter for letter" if selection.exact else "up to symmetry"
-    if selection.not_in is not None:
-        shared = counted(exported.shared, "puzzle")
-        say(f"Removed {shared} that job {selection.not_in} also has, {how}.")
+    if selection.others:
+        shared, others = counted(exported.shared, "puzzle"), " or ".join(map(str, selection.others))
+        say(f"Removed {shared} that job {others} also has, {how}.")
     if selection.distinct:
         say(f"Removed {counted(exported.repeated, 'repeat')} of an earlier puzzle, {how}.")
 
@@ -113,6 +118,8 @@ def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool) -> None:
     """A count of repeats must not pass for complete when some rows could not be compared."""
     for job in jobs:
         malformed = job.counts["malformed"]
+        if job.damaged_files:
+            say(f"Not compared: {counted(job.damaged_files, 'damaged file')} of job {job.id}.")
         if malformed:
             say(f"Not compared: {counted(malformed, 'malformed row')} of job {job.id}.")
         if not exact and (rest := job.total - job.counts["unique"] - malformed):

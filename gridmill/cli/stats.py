@@ -12,7 +12,7 @@ from gridmill.cli.options import as_json, open_reader, settings
 from gridmill.cli.results import warn_if_unfinished
 from gridmill.cli.terminal import duration, show, show_json, show_table
 from gridmill.figures import TITLES, figure, nanoseconds, span
-from gridmill.wording import plain
+from gridmill.wording import place, plain
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Spread
@@ -111,9 +111,15 @@ def _show_lists(stats: "Stats", whose: str) -> None:
         show()
         show(f"Hardest puzzles{whose}")
         show_table(
-            ("", "line", "guesses", "time", "puzzle"),
+            ("", "where", "guesses", "time", "puzzle"),
             (
-                ("", row["line"], row["guesses"], nanoseconds(row["solve_ns"]), row["puzzle"])
+                (
+                    "",
+                    place(row["file"], row["line"]),
+                    row["guesses"],
+                    nanoseconds(row["solve_ns"]),
+                    row["puzzle"],
+                )
                 for row in stats.hardest
             ),
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from gridmill.cli.options import to_type
 from gridmill.cli.terminal import counted, duration, say, show, show_json
+from gridmill.wording import place
 
 if TYPE_CHECKING:
     from gridmill.reader import Reader
@@ -74,17 +75,33 @@ def _show_summary(reader: "Reader", job: "JobStatus") -> None:
     for name, count in counts.items():
         show(f"  {name:<15}{count:>{len(f'{job.total:,}')},}")
     if answers := job.right_answers + job.wrong_answers:
-        show(f"  stored answers {job.wrong_answers:,} wrong of {answers:,}")
+        missing = f", and {job.missing_answers:,} missing" if job.missing_answers else ""
+        show(f"  stored answers {job.wrong_answers:,} wrong of {answers:,}{missing}")
     if job.analyses:
         show(f"  analyses       {', '.join(job.analyses)} (`{to_type(f'stats {job.id}')}`)")
     show(f"  read as        {_how_read(job.layout)}")
+    for quoted in job.layout.first_passed_over:
+        show(f"  passed over    {place(quoted.get('file'), quoted['line'])}: {quoted['text']}")
     if job.layout.left_out:
         show(f"  left out       {left_out(job.layout)}")
+    if job.damaged_files:
+        show(f"  damaged files  {job.damaged_files:,} of those left out look like puzzles")
     show(f"  results        {reader.database.name} (`{to_type(f'results {job.id}')}`)")
 
 
+def doubts(job: "JobStatus") -> str:
+    """List what keeps a job that is solved from being clean."""
+    counts = {
+        "non-unique or unreadable puzzle": job.total - job.counts["unique"],
+        "wrong answer": job.wrong_answers,
+        "missing answer": job.missing_answers,
+        "damaged file": job.damaged_files,
+    }
+    return ", ".join(counted(count, what) for what, count in counts.items() if count)
+
+
 def left_out(layout: "Layout") -> str:
-    """The members of an archive that hold no puzzle, and what they are instead."""
+    """Name the files of a dataset that hold no puzzle, and what they are instead."""
     named, more = layout.left_out[:_MEMBERS_NAMED], len(layout.left_out) - _MEMBERS_NAMED
     return ", ".join(named) + (f" and {more:,} more (see --json)" if more > 0 else "")
 

@@ -25,7 +25,7 @@ ADVICE_SECONDS = 2
 def status(job: str | None, as_json: bool) -> None:
     """Show one job or all, and why any stands still.
 
-    JOB is an id, a name (the newest job with it) or `last`.
+    JOB is an id, a name, a path or `last`.
     """
     reader = open_reader()
     jobs = reader.jobs() if job is None else [reader.status(job)]

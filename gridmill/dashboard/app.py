@@ -15,7 +15,7 @@ from gridmill.cli.terminal import counted, duration
 from gridmill.dashboard import charts
 from gridmill.dashboard.pages import pages
 from gridmill.dashboard.source import Source
-from gridmill.wording import plain
+from gridmill.wording import place, plain
 from gridmill_models.errors import Outage, Unusable
 from gridmill_solver.errors import GridmillError
 
@@ -97,7 +97,7 @@ def _prepare_templates(app: Flask) -> None:
     environment.finalize = spelt_out
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.globals.update(charts=charts, figures=figures)
+    environment.globals.update(charts=charts, figures=figures, place=place)
     environment.filters.update(
         number=lambda value: "" if value is None else f"{value:,.0f}",
         words=lambda name: (name or "").replace("_", " "),

@@ -97,6 +97,7 @@ def _selection() -> Selection:
         status=asked.get("status") or (),
         grade=asked.get("grade") or (),
         wrong_answer=asked.get("answer") == "wrong",
+        missing_answer=asked.get("answer") == "missing" or None,
         minimal={"yes": True, "no": False}.get(asked.get("minimal", "")),
         sort=asked.get("sort") or None,
         limit=PAGE_ROWS + 1,

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pyarrow as pa
 
@@ -18,6 +17,7 @@ from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import default_columns, is_users_text
 from gridmill_models.queries.results import Results
 from gridmill_models.queries.selection import Selection
+from gridmill_producer.changes import source_paths
 from gridmill_solver.errors import InputError
 
 log = logging.getLogger("gridmill")
@@ -58,6 +58,9 @@ def export_job(
         if format == "pdf" or extra_columns:
             raise InputError("--original has the file's own columns; leave it out.")
         names = list(originals.COLUMNS)
+        if selection.clean and selection.missing_answer is None and job.missing_answers:
+            log.warning("Left out the rows that lack their answer: %s.", f"{job.missing_answers:,}")
+            selection = replace(selection, missing_answer=False)
     else:
         names = list(dict.fromkeys(columns or _usual_columns(job, format, bool(augment))))
     is_vetted = bool(augment) or format in GRIDS_ONLY
@@ -87,7 +90,7 @@ def export_job(
         replace(sheet, may_refuse=may_be_doubtful or may_not_fit),
         target,
         format,
-        reads=source_files(filter(None, (job, results.other))),
+        reads=source_paths(database, (one.id for one in (job, *results.others))),
         verbatim=verbatim,
         digits=digits,
         extra_columns=extra_columns,
@@ -97,11 +100,6 @@ def export_job(
             "The copies have only a puzzle and an answer; any other field is empty in them."
         )
     return Exported(job, rows, results.shared, results.repeated)
-
-
-def source_files(jobs: Iterable[JobStatus]) -> list[str]:
-    """The files that the jobs were read from, which an export of them must not replace."""
-    return [job.source for job in jobs if Path(job.source).is_absolute()]
 
 
 def _columns_to_read(job: JobStatus) -> list[str]:

@@ -6,13 +6,14 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill_models.buffers import from_bytes, to_bytes
+from gridmill_models.buffers import from_bytes, present, to_bytes
 from gridmill_solver.arrays import Grids
 from gridmill_solver.terms import CELLS
 
-_TEXT_FIELDS = ("fault", "odd_answer", "extra")
+_TEXT_FIELDS = ("fault", "odd_answer", "extra", "file")
 # Two cells go into a byte. Each half of a byte comes from one unbroken run of the grids' bytes,
 # because NumPy is several times faster on those than on every second byte.
 _GRID_FIELDS = ("puzzles", "answers")
@@ -37,12 +38,26 @@ class Batch:
     """The text of a stored answer that is not 81 cells."""
     extra: pa.Array | None = None
     """The rest of the row, as a JSON object."""
+    file: pa.Array | None = None
+    """The path within a dataset of many files."""
 
     def __len__(self) -> int:
         return len(self.line)
 
     def __getitem__(self, rows: slice) -> Self:
         return type(self)(**{k: v[rows] for k, v in vars(self).items() if v is not None})
+
+    def readable(self) -> NDArray[np.bool_]:
+        return ~present(self.fault, len(self))
+
+    def answered(self) -> NDArray[np.bool_]:
+        """Mark the rows that have a stored answer, be it right, wrong or no grid."""
+        found = present(self.odd_answer, len(self))
+        if self.answers is not None:
+            found |= self.answers[:, 0] != 0  # That settles most rows, for a fraction of the work.
+            rest = np.flatnonzero(~found)
+            found[rest] = self.answers[rest].any(axis=1)
+        return found
 
     @property
     def text_bytes(self) -> int:
@@ -72,7 +87,8 @@ class Batch:
         """An Arrow stream of one row, whose columns are lists: the format of `chunk_inputs`.
 
         It is written under SQLite's one write lock, so what can be derived is left out: lines
-        that follow each other, and the digits of givens that the answers repeat.
+        that follow each other, a file's name after its first row, and the digits of givens that the
+        answers repeat.
         """
         columns = {name: field for name, field in vars(self).items() if field is not None}
         if len(self) and (np.diff(self.line) == 1).all():
@@ -82,6 +98,9 @@ class Batch:
             if np.array_equal(self.answers * givens.view(np.uint8), self.puzzles):
                 del columns["puzzles"]
                 columns["givens"] = np.packbits(givens)
+        if self.file is not None:
+            runs = pc.run_end_encode(self.file)
+            columns |= {"file": runs.values, "file_ends": runs.run_ends}
         for name in columns.keys() & _GRID_FIELDS:
             columns[name] = _halve(columns[name])
         row = pa.record_batch(
@@ -99,6 +118,9 @@ class Batch:
         if "line_span" in fields:
             first, last = fields.pop("line_span")
             fields["line"] = np.arange(first, last + 1)
+        if "file_ends" in fields:
+            lengths = np.diff(fields.pop("file_ends"), prepend=0)
+            fields["file"] = fields["file"].take(np.repeat(np.arange(len(lengths)), lengths))
         rows = len(fields["line"])
         for name in fields.keys() & _GRID_FIELDS:
             fields[name] = _double(fields[name], rows)

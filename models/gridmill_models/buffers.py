@@ -12,6 +12,14 @@ def nulls(column: pa.Array) -> NDArray[np.bool_] | None:
     return column.is_null().to_numpy(zero_copy_only=False) if column.null_count else None
 
 
+def present(column: pa.Array | None, count: int) -> NDArray[np.bool_]:
+    """Mark the rows that are not null. A column that is None has none."""
+    if column is None:
+        return np.zeros(count, np.bool_)
+    mask: NDArray[np.bool_] = column.is_valid().to_numpy(zero_copy_only=False)
+    return mask
+
+
 def numbers(column: pa.Array) -> NDArray[np.integer]:
     """Integers or booleans as integers, with 0 for null."""
     if pa.types.is_boolean(column.type):

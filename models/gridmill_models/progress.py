@@ -1,22 +1,20 @@
 """Where jobs and workers stand. All of it comes from the ledger, and none scans `results`."""
 
-import re
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
+from gridmill_models import names
 from gridmill_models.clock import Now
 from gridmill_models.layout import Layout
-from gridmill_models.ledger.claims import storable
 from gridmill_models.ledger.recovery import ALIVE
-from gridmill_models.tables import Chunk, Job, Submission, Worker
-from gridmill_solver.errors import InputError
+from gridmill_models.references import JobRef
+from gridmill_models.tables import Chunk, Job, Worker
 from gridmill_solver.terms import STATUSES
 
 RATE_WINDOW = timedelta(seconds=30)
-_LARGEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,12 @@ class JobStatus:
     analyses: tuple[str, ...]
     """What was asked for. Every row has them once the state is `done`."""
     count_limit: int | None
+    many_files: bool
+    """It is a folder, a glob, an archive or a list of files, so its rows have `file`."""
+    damaged_files: int
+    """Files that gave no row, though they look like puzzles."""
+    missing_answers: int
+    """Puzzles without an answer, in files that have answers."""
 
     @property
     def ended(self) -> bool:
@@ -64,8 +68,9 @@ class JobStatus:
 
     @property
     def clean(self) -> bool:
-        """Every puzzle has exactly one solution, and no stored answer is wrong."""
-        return self.finished and self.counts["unique"] == self.total and not self.wrong_answers
+        """Every puzzle has one solution, no answer is wrong or missing, and no file is damaged."""
+        doubts = self.wrong_answers + self.missing_answers + self.damaged_files
+        return self.finished and self.counts["unique"] == self.total and not doubts
 
     @property
     def next_max_guesses(self) -> int:
@@ -95,22 +100,11 @@ class WorkerStatus:
     """Puzzles a second, over the last `RATE_WINDOW`."""
 
 
-def find_job(connection: Connection, job: int | str = "last") -> JobStatus:
-    """By id, by name (the newest job with it), or `last` (the one enqueued most recently)."""
-    newest = select(func.max(Submission.id))
-    job_id = None
-    if re.fullmatch("[0-9]{1,10}", str(job)) and int(job) <= _LARGEST_ID:
-        job_id = connection.scalar(newest.where(Submission.id == int(job)))
-    if job == "last":
-        latest_first = Submission.turn.desc(), Submission.id.desc()
-        job_id = connection.scalar(select(Submission.id).order_by(*latest_first).limit(1))
-    elif job_id is None and isinstance(job, str):
-        job_id = connection.scalar(newest.where(Submission.name == storable(job)))
-    if row := connection.execute(select(Job.__table__).where(Job.id == job_id)).first():
-        return _job_status(row)
-    if job == "last":
-        raise InputError("There are no jobs yet; start one with `gridmill run FILE`.")
-    raise InputError(f"There is no job {job!r}; `gridmill status` lists the jobs.")
+def find_job(connection: Connection, job: JobRef = names.LAST) -> JobStatus:
+    while True:  # Only a job that is deleted between the two steps takes a second turn.
+        job = names.find(connection, job)
+        if row := connection.execute(select(Job.__table__).where(Job.id == job)).first():
+            return _job_status(row)
 
 
 def all_jobs(connection: Connection) -> list[JobStatus]:

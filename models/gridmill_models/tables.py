@@ -19,6 +19,7 @@ from sqlalchemy import (
     and_,
     case,
     cast,
+    false,
     func,
     or_,
     select,
@@ -69,9 +70,8 @@ class Submission(Base):
     name: Mapped[str]
     source: Mapped[str]
     source_hash: Mapped[str | None]
-    """The file's SHA-256. None where the input cannot be read a second time."""
+    """A hash of the files' bytes. None where the input cannot be read a second time."""
     source_member: Mapped[str | None]
-    source_column: Mapped[str | None]
     fingerprint: Mapped[str | None] = mapped_column(unique=True)
     """A hash of the file and of the options that affect results; the newest such job has it."""
     solver: Mapped[str]
@@ -89,8 +89,35 @@ class Submission(Base):
     analyses: Mapped[str] = mapped_column(server_default="")
     """Their names, with commas between."""
     count_limit: Mapped[int | None]
-    turn: Mapped[int] = mapped_column(server_default="0")
-    """Rises each time a job is made or its file is given again. The highest is `last`."""
+    many_files: Mapped[bool] = mapped_column(server_default=false())
+    damaged_files: Mapped[int] = mapped_column(server_default="0")
+    missing_answers: Mapped[int] = mapped_column(BigInteger, server_default="0")
+    readers_version: Mapped[int] = mapped_column(server_default="1")
+    read_options: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
+
+
+class JobName(Base):
+    """A name and a source under which a job was given. The highest id is the most recent."""
+
+    __tablename__ = "job_names"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    name: Mapped[str]
+    source: Mapped[str | None]
+    paths: Mapped[list[str]] = mapped_column(JSON)
+    stamp: Mapped[str | None]
+
+
+class JobGap(Base):
+    """A file of a job that has answers, but not for every puzzle."""
+
+    __tablename__ = "job_gaps"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    file: Mapped[str]
 
 
 class Chunk(Base):
@@ -192,6 +219,8 @@ class Result(Base):
     minimal: Mapped[bool | None]
     solution_count: Mapped[int | None] = mapped_column(BigInteger)
     count_capped: Mapped[bool | None]
+    file: Mapped[str | None]
+    """Its path within a dataset of many files."""
 
 
 COUNTS = (*(f"n_{status}" for status in STATUSES), "right_answers", "wrong_answers")
@@ -248,6 +277,9 @@ JOBS_VIEW = CreateView(
         ),
         Submission.analyses,
         Submission.count_limit,
+        Submission.many_files,
+        Submission.damaged_files,
+        Submission.missing_answers,
     )
     .outerjoin_from(Submission, Chunk)
     .group_by(Submission.id),

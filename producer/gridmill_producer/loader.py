@@ -9,21 +9,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
+from gridmill_models import names
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, patiently
 from gridmill_models.ledger import control, loads
-from gridmill_models.ledger.claims import storable
 from gridmill_models.ledger.loads import Load
 from gridmill_models.progress import find_job
 from gridmill_models.settings import DEFAULT_CHUNK_SIZE, RENEWALS_A_LEASE, lease_seconds
+from gridmill_models.text import storable
 from gridmill_producer.chunks import cut
+from gridmill_producer.listing import Listing
 from gridmill_producer.options import JobOptions, analysis_names
 from gridmill_producer.publisher import Publisher
+from gridmill_producer.read_options import READERS_VERSION, ReadOptions
 from gridmill_producer.sources import Input, open_inputs
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES
@@ -33,6 +35,8 @@ T = TypeVar("T")
 
 
 class Loader:
+    """Puts inputs into one database, and their chunks on its queue."""
+
     def __init__(
         self, database: Database, publisher: Publisher, on_step: Callable[[int], None]
     ) -> None:
@@ -42,19 +46,19 @@ class Loader:
         self._on_step = on_step
 
     def load(self, found: Input, options: JobOptions) -> tuple[int, bool]:
-        """The job's id, and whether the job is new."""
+        """Give the job's id, and whether the job is new."""
         changes = {
             "name": options.name and storable(options.name),
             "priority": options.priority,
             "chunk_size": options.chunk_size,
         }
         changes = {key: value for key, value in changes.items() if value}
+        job = _new_job(found, options) | changes
+        again = options.again or self._was_misread(job, found, options.reading)
 
         def begin(connection: Connection) -> tuple[int, bool, Load | None]:
-            job = new_job(found, options) | changes
-            job_id, new = loads.find_or_create(
-                connection, job, again=options.again, changes=changes
-            )
+            job_id, new = loads.find_or_create(connection, job, again=again, changes=changes)
+            names.record(connection, job_id, _naming(str(job["name"]), found))
             if analyses := analysis_names(options.analyze, options.count_limit):
                 control.add_analyses(connection, job_id, analyses, options.count_limit)
             return job_id, new, loads.take(connection, job_id)
@@ -65,19 +69,44 @@ class Loader:
         return job_id, is_new
 
     def reload(self, job_id: int) -> None:
-        """Go on with a load that was cut off, from the file that the job names."""
-        source, file_hash, member, column = self._database.ask(loads.source_of, job_id)
-        if file_hash is None:
+        """Go on with a load that was cut off, from the files that the job was last given as."""
+        job = self._database.ask(loads.submission, job_id)
+        if job.source_hash is None:
             raise InputError(
-                f"Job {job_id} came from {source}, which cannot be read again; enqueue it anew."
+                f"Job {job_id} came from {job.source}, which cannot be read again; enqueue it anew."
             )
-        if Path(source).is_file():
-            for found in open_inputs(source, column):
-                if (found.file_hash, _member(found)) == (file_hash, member):
-                    return self._complete(job_id, self._take(job_id), found)
+        paths = self._database.ask(names.latest_naming, job_id).paths
+        found = self._reopen(paths, job._asdict(), ReadOptions(**job.read_options))
+        self._complete(job_id, self._take(job_id), found)
+
+    def _reopen(self, paths: list[str], job: dict[str, Any], reading: ReadOptions) -> Input:
+        """Open a job's files again, as long as they still hold the same bytes."""
+        listing = Listing(paths, self._database.path)
+        if all(file.stamp for file in listing.files) and listing.digest() == job["source_hash"]:
+            joined = job["many_files"]
+            for found in open_inputs(paths, reading, joined=joined, database=self._database.path):
+                if _member(found) == job["source_member"]:
+                    return found
         raise InputError(
-            f"{source} is gone or has changed; run the same file, wherever it is, to go on."
+            f"{job['source']} is gone or has changed; run the same data, wherever it is, to go on."
         )
+
+    def _was_misread(self, job: dict[str, Any], found: Input, reading: ReadOptions) -> bool:
+        """Tell whether an earlier release made a job of these bytes that has other rows."""
+        older = partial(loads.loaded_by_older_readers, version=READERS_VERSION)
+        if not found.listing or not (job_id := self._database.ask(older, job["fingerprint"])):
+            return False
+        from gridmill_producer.earlier import has_same_rows
+
+        contents = self._reopen(found.listing.paths, job, reading).contents
+        if has_same_rows(self._database, job_id, contents.batches()):
+            account = contents.account
+            self._database.change(
+                loads.keep_account, job_id, account, readers_version=READERS_VERSION
+            )
+            return False
+        log.warning("An earlier release read other rows from %s (job %d).", found.name, job_id)
+        return True
 
     def _take(self, job_id: int) -> Load | None:
         return self._write(lambda connection: loads.take(connection, job_id))
@@ -99,8 +128,14 @@ class Loader:
             self._store_chunks(load, found)
 
     def _store_chunks(self, load: Load, found: Input) -> None:
-        stored = load.stored
-        for chunk in cut(found.dataset.batches, load.chunk_size, skip=stored):
+        stored, rows_hash = load.stored, hashlib.sha256()
+        if load.readers_version < READERS_VERSION:  # Skipping its rows could skip the wrong ones.
+            stored = 0
+            while self._write(partial(loads.undo_some, load=load, version=READERS_VERSION)):
+                pass
+        for chunk in cut(found.contents.batches(), load.chunk_size, skip=stored):
+            if not found.listing:
+                rows_hash.update(chunk.puzzles.tobytes())
             publish = self._publisher.is_ready()
             store = partial(
                 loads.store,
@@ -115,7 +150,12 @@ class Loader:
                 self._publisher.publish(chunk_id, load.priority)
             stored += len(chunk)
             self._on_step(load.job_id)
-        self._write(lambda connection: loads.finish(connection, load, found.dataset.layout))
+
+        def finish(connection: Connection) -> None:
+            loads.finish(connection, load, found.contents.account)
+            names.identify_stream(connection, load.job_id, rows_hash.hexdigest())
+
+        self._write(finish)
 
     @contextmanager
     def _leased(self, load: Load) -> Iterator[None]:
@@ -152,25 +192,44 @@ class Loader:
 
 
 def _member(found: Input) -> str | None:
-    return found.dataset.member and storable(found.dataset.member)
+    return found.member and storable(found.member)
 
 
-def new_job(found: Input, options: JobOptions) -> dict[str, object]:
+def _naming(name: str, found: Input) -> names.Naming:
+    if found.listing is None:
+        return names.Naming(name, None, [], None)
+    paths = found.listing.paths
+    source = "\n".join(sorted(paths)) if len(paths) > 1 else found.source
+    source += f"/{found.member}" if found.member else ""
+    return names.Naming(name, storable(source), paths, found.listing.stamp)
+
+
+def _new_job(found: Input, options: JobOptions) -> dict[str, Any]:
     default_guesses = DEFAULT_MAX_GUESSES[options.solver]
+    max_guesses = default_guesses if options.max_guesses is None else options.max_guesses
+    reading = {name: value for name, value in asdict(options.reading).items() if value}
+    # Fingerprints are stored, so these keys and their order are part of the schema.
     decisive = {
-        "source_hash": found.file_hash,
+        "source_hash": found.digest(),
         "source_member": _member(found),
         "source_column": options.column,
         "solver": options.solver,
-        "max_guesses": default_guesses if options.max_guesses is None else options.max_guesses,
-    }
+        "max_guesses": max_guesses,
+    } | {name: value for name, value in reading.items() if name != "column"}
+    if found.many_files:
+        decisive["many_files"] = True
     return {
-        **decisive,
-        "fingerprint": found.file_hash
-        and hashlib.sha256(json.dumps(decisive).encode()).hexdigest(),
+        "source_hash": found.digest(),
+        "source_member": _member(found),
+        "fingerprint": found.digest() and hashlib.sha256(json.dumps(decisive).encode()).hexdigest(),
         "name": storable(found.name),
         "source": storable(found.source),
+        "many_files": found.many_files,
+        "read_options": reading,
+        "readers_version": READERS_VERSION,
+        "solver": options.solver,
+        "max_guesses": max_guesses,
         "chunk_size": DEFAULT_CHUNK_SIZE[options.solver],
         "priority": "normal",
-        "layout": asdict(found.dataset.layout),
+        "layout": asdict(found.contents.account.layout),
     }

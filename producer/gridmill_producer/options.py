@@ -1,9 +1,10 @@
 """The options of a job."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gridmill_models.settings import MAX_CHUNK_SIZE, PRIORITIES
+from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.audit.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS
@@ -14,7 +15,10 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True)
 class JobOptions:
-    """None stands for the default or, where a job is resumed, for what it had."""
+    """How to read and solve a dataset.
+
+    None stands for the default or, where a job is resumed, for what it had.
+    """
 
     name: str | None = None
     solver: str = DEFAULT_SOLVER
@@ -26,8 +30,14 @@ class JobOptions:
     analyze: str | Sequence[str] = ()
     """Names from `ANALYSES`, or "all"; in one string, with commas between."""
     count_limit: int | None = None
+    input_format: str | None = None
+    answer_column: str | None = None
+    digits: str | None = None
+    reading: ReadOptions = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        reading = ReadOptions(self.input_format, self.column, self.answer_column, self.digits)
+        object.__setattr__(self, "reading", reading)
         if self.solver not in SOLVERS:
             raise InputError(f"The solver must be {' or '.join(SOLVERS)}, not {self.solver!r}.")
         if self.priority not in (None, *PRIORITIES):

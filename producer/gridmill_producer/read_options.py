@@ -21,6 +21,9 @@ INPUT_FORMATS = (
 DIGIT_SETS = ("1-9", "0-8", "2-10", "A-I")
 NO_ANSWERS = "none"
 
+READERS_VERSION = 2
+"""Raise it whenever a reader gives other rows for a file than it did in the last release."""
+
 
 @dataclass(frozen=True)
 class ReadOptions:

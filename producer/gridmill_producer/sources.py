@@ -1,124 +1,207 @@
-"""What can be enqueued (a file, a stream, Python objects), opened as datasets with an identity."""
+"""Turn what a user gives (paths, streams, Python objects) into inputs, one for each job."""
 
-import hashlib
 import io
 import os
 import stat
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from gridmill_models.batch import Batch
-from gridmill_producer.readers import Dataset, read_datasets, read_objects
+from gridmill_producer.contents import Contents, Entry
+from gridmill_producer.listing import Listing, absolute, is_glob, naming
+from gridmill_producer.read_options import ReadOptions
+from gridmill_producer.readers import Dataset, LeftOut, read_file, read_objects
 from gridmill_solver.errors import InputError
 
-Source = str | os.PathLike[str] | BinaryIO | Iterable[object]
-"""A file's path, `-` for standard input, an open binary file, or the puzzles themselves."""
+Source = str | os.PathLike[str] | BinaryIO | object
+"""A path, a glob, `-`, an open binary file, a list of paths, a table, or the puzzles themselves."""
 
 
 @dataclass(frozen=True)
 class Input:
-    """One job's worth of a source. Errors in reading it name the source."""
+    """One job's worth of the sources."""
 
     name: str
     source: str
-    dataset: Dataset
-    file_hash: str | None = None
-    """None where the input cannot be read a second time."""
+    contents: Contents
+    many_files: bool
+    member: str | None = None
+    """Its name in the archive whose other members are other jobs."""
+    listing: Listing | None = None
+    """None where it cannot be read a second time."""
+    digest: Callable[[], str | None] = lambda: None
 
 
-def count_jobs(sources: Sequence[Source], column: str | None) -> int:
-    """Refuse now any file that would be refused later. What can be read only once counts as one."""
+def open_inputs(
+    sources: Sequence[Source], options: ReadOptions, *, joined: bool, database: Path | None
+) -> Iterator[Input]:
+    """Open each source as a job, or if `joined` all as one. Read each before the next is opened."""
     if sum(map(_is_stdin, sources)) > 1:
         raise InputError("Standard input can be read only once; give - once.")
-    count = 0
-    for source in sources:
-        if (path := _path(source)) and not _is_pipe(path):
-            with _naming(str(path)):
-                count += sum(1 for _ in read_datasets(path, column=column))
+    for group in [sources] if joined and sources else ([source] for source in sources):
+        parts = [part for source in group for part in _parts(source)]
+        if all(map(_is_on_disk, parts)):
+            yield from _from_disk(
+                [os.fspath(cast(str, p)) for p in parts], options, joined, database
+            )
         else:
-            count += 1
-    return count
+            yield from _from_streams(parts, options, joined, database)
 
 
-def open_inputs(source: Source, column: str | None) -> Iterator[Input]:
-    if path := _path(source):
-        if _is_pipe(path):
-            return _inputs(path, str(path), path.name, column)
-        return _file_inputs(path, column)
-    if _is_stdin(source):
-        return _inputs(sys.stdin.buffer, "standard input", "stdin", column)
-    if isinstance(source, io.TextIOBase):
-        raise InputError('A file must be open in binary mode; open it with "rb", or pass its path.')
-    if hasattr(source, "read"):
-        return _inputs(cast(BinaryIO, source), "a stream", "stream", column)
-    return iter([Input("puzzles", "Python objects", read_objects(cast(Iterable[object], source)))])
+def count_jobs(
+    sources: Sequence[Source], options: ReadOptions, *, joined: bool, database: Path | None
+) -> int:
+    """Refuse now any path that would be refused later. What can be read only once counts as one."""
+    if sum(map(_is_stdin, sources)) > 1:
+        raise InputError("Standard input can be read only once; give - once.")
+    if joined:
+        return 1
+    paths = [source for source in sources if _is_on_disk(source)]
+    inputs = open_inputs(paths, options, joined=False, database=database)
+    return sum(1 for _ in inputs) + len(sources) - len(paths)
+
+
+def _parts(source: Source) -> list[Source]:
+    """Unpack a list of paths. Anything else is one part."""
+    if isinstance(source, Iterator) and not hasattr(source, "read"):
+        head = list(islice(source, 1))
+        if not head or not _names_a_path(head[0]):
+            return [chain(head, source)]
+        source = set(chain(head, source))  # As `Path.glob` gives them, in no order.
+    if isinstance(source, list | tuple | set) and source and _names_a_path(next(iter(source))):
+        if not all(isinstance(item, str | os.PathLike) for item in source):
+            raise InputError("A list of paths must hold nothing else; pass puzzles apart from it.")
+        return sorted(source, key=str) if isinstance(source, set) else list(source)
+    return [source]
+
+
+def _names_a_path(item: object) -> bool:
+    return isinstance(item, os.PathLike) or (
+        isinstance(item, str) and item.strip("./") != "" and os.path.lexists(item)
+    )
 
 
 def _is_stdin(source: Source) -> bool:
     return isinstance(source, str) and source == "-"
 
 
-def _path(source: Source) -> Path | None:
-    return Path(source) if isinstance(source, str | os.PathLike) and source != "-" else None
+def _is_on_disk(source: Source) -> bool:
+    """Tell a file, folder or glob from a pipe and the like, which can be read only once."""
+    if not isinstance(source, str | os.PathLike) or _is_stdin(source):
+        return False
+    with suppress(OSError, ValueError):
+        return stat.S_ISREG(mode := Path(source).stat().st_mode) or stat.S_ISDIR(mode)
+    return True
 
 
-def _is_pipe(path: Path) -> bool:
-    with suppress(OSError):
-        return not stat.S_ISREG(mode := path.stat().st_mode) and not stat.S_ISDIR(mode)
-    return False
+def _from_disk(
+    paths: list[str], options: ReadOptions, joined: bool, database: Path | None
+) -> Iterator[Input]:
+    listing = _listed(paths, database)
+    given = paths[0]
+    source = os.path.realpath(listing.paths[0])
+    if listing.is_one_file:
+        name, shown = Path(given).name, given
+    elif len(paths) > 1:
+        name, shown = listing.root.name, f"{given} and {len(paths) - 1:,} more"
+        source = f"{source} and {len(paths) - 1:,} more"
+    else:
+        name, shown = given if is_glob(given) else Path(source).name, given
+    digest = cache(listing.digest)
+    entries = _on_disk(listing, options, shown)
+    for contents, many_files, member in _jobs(shown, entries, listing.is_one_file, joined):
+        full_name = f"{name}/{member}" if member else name or source
+        yield Input(full_name, source, contents, many_files, member, listing, digest)
 
 
-def _inputs(file: Path | BinaryIO, source: str, name: str, column: str | None) -> Iterator[Input]:
-    def named(batches: Iterator[Batch]) -> Iterator[Batch]:
-        with _naming(source):
-            yield from batches
-
-    members: Counter[str | None] = Counter()
-    with _naming(source):
-        for dataset in read_datasets(file, column=column):
-            members[dataset.member] += 1
-            if (nth := members[dataset.member]) > 1:  # Or it would pass for the first one's job.
-                dataset.member = f"{dataset.member} ({nth})"
-            full_name = f"{name}/{dataset.member}" if dataset.member else name
-            yield Input(full_name, source, replace(dataset, batches=named(dataset.batches)))
+def _listed(paths: list[str], database: Path | None) -> Listing:
+    with naming(paths[0]):
+        if "" in paths or any("\0" in path for path in paths):
+            raise FileNotFoundError
+    listing = Listing([absolute(path) for path in paths], database)
+    for path in paths if listing.empty else ():
+        if absolute(path) in listing.empty:
+            what = "no file matches it" if is_glob(path) else "the folder has no files"
+            raise InputError(f"{path}: {what}; check the path.")
+    return listing
 
 
-def _file_inputs(path: Path, column: str | None) -> Iterator[Input]:
-    stamp, digest = _stamp(path), None
-
-    def unchanged(batches: Iterator[Batch]) -> Iterator[Batch]:
-        """The hash says which job this is, so every row must come from the bytes it covers."""
-        for batch in batches:
-            if _stamp(path) not in (stamp, None):
-                raise InputError(f"{path} changed while it was read; load it once it is complete.")
-            yield batch
-
-    for found in _inputs(path, str(path), path.name, column):
-        if digest is None:
-            with _naming(str(path)), path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-        dataset = replace(found.dataset, batches=unchanged(found.dataset.batches))
-        yield Input(found.name, str(path.resolve()), dataset, digest)
+def _on_disk(listing: Listing, options: ReadOptions, shown: str) -> Iterator[Entry]:
+    for file in listing.files:
+        name, source = ("", shown) if listing.is_one_file else (file.name, str(file.path))
+        yield from _entries(read_file(file.path, options), name, source, file.has_changed)
 
 
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+def _from_streams(
+    parts: list[Source], options: ReadOptions, joined: bool, database: Path | None
+) -> Iterator[Input]:
+    def entries() -> Iterator[Entry]:
+        for number, part in enumerate(parts, 1):
+            if _is_on_disk(part):
+                for file in _listed([os.fspath(cast(str, part))], database).files:
+                    found = read_file(file.path, options)
+                    yield from _entries(found, str(file.path), str(file.path), file.has_changed)
+            else:
+                name, source = _names(part)
+                name = f"{name} {number}" if len(parts) > 1 else ""
+                yield from _entries(_read_once(part, options), name, source, lambda: False)
+
+    name, source = _names(next(part for part in parts if not _is_on_disk(part)))
+    for contents, many_files, member in _jobs(source, entries(), len(parts) == 1, joined):
+        yield Input(f"{name}/{member}" if member else name, source, contents, many_files, member)
 
 
-@contextmanager
-def _naming(source: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{source}: {str(error).rstrip('.')}.") from None
-    except OSError as error:
-        raise InputError(f"{source}: it cannot be read ({error.strerror}); check it.") from None
+def _names(stream: Source) -> tuple[str, str]:
+    """Give the job's name and source, for what can be read only once."""
+    if _is_stdin(stream):
+        return "stdin", "standard input"
+    if isinstance(stream, str | os.PathLike):
+        return Path(stream).name, os.fspath(stream)
+    return ("stream", "a stream") if hasattr(stream, "read") else ("puzzles", "Python objects")
+
+
+def _read_once(source: Source, options: ReadOptions) -> Iterator[Dataset | LeftOut]:
+    if isinstance(source, io.TextIOBase):
+        raise InputError('it must be open in binary mode; open it with "rb", or pass its path')
+    if isinstance(source, str | os.PathLike):
+        yield from read_file(sys.stdin.buffer if _is_stdin(source) else Path(source), options)
+    elif hasattr(source, "read"):
+        yield from read_file(cast(BinaryIO, source), options)
+    else:
+        yield read_objects(source, options)
+
+
+def _entries(
+    items: Iterator[Dataset | LeftOut], name: str, source: str, has_changed: Callable[[], bool]
+) -> Iterator[Entry]:
+    seen: Counter[str] = Counter()
+    with naming(source):
+        for found in items:
+            path = "/".join(filter(None, (name, found.member)))
+            seen[path] += 1
+            if seen[path] > 1:  # An archive may hold one name twice.
+                path += f" ({seen[path]})"
+            within = f"{source}, in {found.member!r}" if found.member else source
+            yield Entry(path, within, found, has_changed)
+
+
+def _jobs(
+    source: str, entries: Iterator[Entry], is_one_file: bool, joined: bool
+) -> Iterator[tuple[Contents, bool, str | None]]:
+    """Divide entries into jobs: each with whether it has many files, or else with its member."""
+    head = list(islice(entries, 1))
+    if not is_one_file or (joined and head and head[0].name):
+        yield Contents(source, chain(head, entries), joined=True), True, None
+        return
+    while True:
+        contents = Contents(source, chain(head, entries), joined=False)
+        yield contents, False, contents.first.name or None
+        if (following := contents.following()) is None:
+            return
+        head = [following]

@@ -37,6 +37,7 @@ def random_rows(rng, job_id, count):
             "detail": texts(),
             "extra": column([f'{{"n": "é{n}"}}' for n in numbers(30)], pa.string()),
             "stored_answer": texts(),
+            "file": texts(),
         }
     )
 

@@ -118,6 +118,6 @@ def test_the_how_to_ends_with_clean_files_that_share_nothing(files, tmp_path):
     assert len(printed["duplicates test.csv train.csv"].splitlines()) == 5
     assert printed["duplicates test-clean.csv train-clean.csv"] == ""
     assert column("test-clean.csv", 1) == fresh
-    assert column("train-clean.csv", 0) == [f"{seq:04}" for seq in (*range(1, 301), 308)]
+    assert column("train-clean.csv", 0) == [f"{seq:04}" for seq in range(1, 301)]
     held_out, rest = set(column("held-out.csv", 0)), set(column("rest.csv", 0))
-    assert (len(held_out), len(rest), held_out & rest) == (100, 201, set())
+    assert (len(held_out), len(rest), held_out & rest) == (100, 200, set())

@@ -73,12 +73,15 @@ def test_every_export_reads_back_through_run(on_sqlite, tmp_path):
     on_sqlite.export(1, tmp_path / "i.txt", Selection(clean=True), columns=["puzzle", "solution"])
     on_sqlite.export(1, tmp_path / "j.csv", Selection(clean=True), original=True)
     expected = exported(on_sqlite, 1, "npy", CLEAN)
+    answered = exported(on_sqlite, 1, "npy", {**CLEAN, "missing_answer": False})
     with gridmill.Mill(tmp_path / "again.db") as again:
         jobs = again.run(*sorted(tmp_path.glob("?.*")), workers=1)
         assert len(jobs) == 10
         for job in jobs:
             assert job.clean, job.name
-            assert exported(again, job.id, "npy") == expected, job.name
+            assert exported(again, job.id, "npy") == (
+                answered if job.name == "j.csv" else expected
+            ), job.name
             assert job.right_answers >= 300 or job.name == "e.txt.xz"
             told = again.results(job.id, columns=["status", "answer_ok", "detail"]).read_all()
             rows = stored(again, job.id)

@@ -12,13 +12,6 @@ from gridmill_solver.text import to_text
 Mask = NDArray[np.bool_]
 
 
-def present(column: pa.Array | None, count: int) -> Mask:
-    if column is None:
-        return np.zeros(count, np.bool_)
-    mask: Mask = column.is_valid().to_numpy(zero_copy_only=False)
-    return mask
-
-
 def where(kept: Mask, values: NDArray[np.generic]) -> pa.Array:
     return pa.array(values, mask=None if kept.all() else ~kept)
 

@@ -5,12 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill_models.batch import Batch
+from gridmill_models.buffers import present
 from gridmill_models.ledger.claims import Claim
 from gridmill_solver import check, explain
 from gridmill_solver.arrays import Grids, Solved, Stop
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import CELLS, STATUSES, Status
-from gridmill_worker.columns import Mask, first, grid_text, present, spread, where
+from gridmill_worker.columns import Mask, first, grid_text, spread, where
 
 _STATUS_NAMES = pa.array(STATUSES)
 _QUOTED_CHARACTERS = 200
@@ -19,7 +20,7 @@ _QUOTED_CHARACTERS = 200
 def result_rows(batch: Batch, claim: Claim, stop: Stop) -> tuple[pa.RecordBatch, dict[str, int]]:
     """The rows, and the counts that their chunk keeps."""
     count = len(batch)
-    readable = ~present(batch.fault, count)
+    readable = batch.readable()
     solved = _solve_readable(batch.puzzles, readable, claim, stop)
     has_solution = solved.status <= Status.multiple.value
     if (wrong := has_solution & ~check.completes(batch.puzzles, solved.solutions)).any():
@@ -44,6 +45,7 @@ def result_rows(batch: Batch, claim: Claim, stop: Stop) -> tuple[pa.RecordBatch,
             "detail": first(count, batch.fault, clash, answer_detail),
             "extra": first(count, batch.extra),
             "stored_answer": stored_answer,
+            "file": first(count, batch.file),
         }
     )
     by_status = np.bincount(solved.status, minlength=len(STATUSES)).tolist()

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Update, bindparam, case, delete, or_, select,
 
 from gridmill_models.clock import Now
 from gridmill_models.tables import Chunk, ChunkInput, Result, Submission
+from gridmill_models.text import storable
 
 MAX_FAILURES = 3
 MAX_ERROR_LENGTH = 2000
@@ -139,11 +140,6 @@ def fail(connection: Connection, claim: Claim, error: str) -> bool:
     }
     failed = connection.execute(_held(claim.chunk_id, claim.token).values(REQUEUED | outcome))
     return bool(failed.rowcount)
-
-
-def storable(text: str) -> str:
-    """Text that both databases take: no NUL, and no stray byte of a file's name."""
-    return text.encode(errors="replace").decode().replace("\0", "?")
 
 
 def _held(chunk_id: int, token: str) -> Update:

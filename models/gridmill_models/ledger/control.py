@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, or_, select, update
 
 from gridmill_models.ledger.claims import REQUEUED, drop_rows
-from gridmill_models.tables import Chunk, ChunkInput, Submission
+from gridmill_models.tables import Chunk, ChunkInput, JobGap, JobName, Submission
 from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 
@@ -71,10 +71,19 @@ def begin_delete(connection: Connection, job_id: int) -> None:
 
 def delete_some(connection: Connection, job_id: int) -> bool:
     """Delete one chunk, so that other writers get their turn. False once the job is gone."""
+    if delete_chunk(connection, job_id):
+        return True
+    for table in (JobName, JobGap):
+        connection.execute(delete(table).filter_by(job_id=job_id))
+    connection.execute(delete(Submission).filter_by(id=job_id))
+    return False
+
+
+def delete_chunk(connection: Connection, job_id: int) -> bool:
+    """Delete a job's first chunk with its input and rows. False if it has none."""
     chunks = select(Chunk.id, Chunk.first_seq, Chunk.size).filter_by(job_id=job_id)
-    chunk = connection.execute(chunks.order_by(Chunk.first_seq).limit(1)).first()
+    chunk = connection.execute(chunks.order_by(Chunk.first_seq).limit(1).with_for_update()).first()
     if chunk is None:
-        connection.execute(delete(Submission).filter_by(id=job_id))
         return False
     drop_rows(connection, job_id, chunk.first_seq, chunk.size)
     connection.execute(delete(ChunkInput).filter_by(chunk_id=chunk.id))

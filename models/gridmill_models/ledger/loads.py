@@ -1,16 +1,16 @@
 """A loader's steps: take a job, store its chunks under a lease, and end the load."""
 
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from gridmill_models.clock import Epoch
 from gridmill_models.layout import Layout
 from gridmill_models.ledger import control
 from gridmill_models.settings import lease_seconds
-from gridmill_models.tables import NO_LOADER, Chunk, ChunkInput, Ledger, Submission
+from gridmill_models.tables import NO_LOADER, Chunk, ChunkInput, JobGap, Ledger, Submission
 from gridmill_solver.errors import GridmillError
 
 
@@ -20,36 +20,50 @@ class LoadLost(GridmillError):
 
 @dataclass(frozen=True)
 class Load:
+    """A loader's right to add chunks to a job."""
+
     job_id: int
     token: str
     stored: int
     """The puzzles that an earlier load left in the ledger."""
     priority: str
     chunk_size: int
+    readers_version: int
+    """Of the readers that counted those puzzles."""
+
+
+@dataclass
+class Account:
+    """What reading a dataset to its end has shown, beside its rows."""
+
+    layout: Layout
+    damaged_files: int = 0
+    missing_answers: dict[str, int] = field(default_factory=dict)
+    """For each file that has answers but not for every puzzle, how many it lacks."""
 
 
 def find_or_create(
     connection: Connection, job: dict[str, Any], *, again: bool, changes: dict[str, Any]
 ) -> tuple[int, bool]:
-    """The id of the job with this fingerprint, and whether it is new.
+    """Give the id of the job with this fingerprint, and whether it is new.
 
     A job that is found is resumed, and takes on the `changes`.
     """
     # The ledger's one row is the lock that keeps two loaders of a file from both making a job.
     connection.execute(select(Ledger.id).with_for_update())
-    turn = {"turn": (connection.scalar(select(func.max(Submission.turn))) or 0) + 1}
     if job["fingerprint"]:
         same = Submission.fingerprint == job["fingerprint"]
         if again:
             connection.execute(update(Submission).where(same).values(fingerprint=None))
         elif job_id := connection.scalar(select(Submission.id).where(same)):
             control.resume(connection, job_id)
-            connection.execute(update(Submission).where(same).values(changes | turn))
+            if changes:
+                connection.execute(update(Submission).where(same).values(changes))
             if "priority" in changes:
                 queued = update(Chunk).filter_by(job_id=job_id, state="queued")
                 connection.execute(queued.values(published=False))
             return job_id, False
-    new = connection.execute(insert(Submission).values(job | turn).returning(Submission.id))
+    new = connection.execute(insert(Submission).values(job).returning(Submission.id))
     return new.scalar_one(), True
 
 
@@ -60,7 +74,7 @@ def take(connection: Connection, job_id: int) -> Load | None:
         update(Submission)
         .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, NO_LOADER)
         .values(load_token=token, load_lease_until=Epoch() + lease_seconds(), load_error=None)
-        .returning(Submission.priority, Submission.chunk_size)
+        .returning(Submission.priority, Submission.chunk_size, Submission.readers_version)
     ).first()
     if taken is None:
         return None
@@ -68,18 +82,26 @@ def take(connection: Connection, job_id: int) -> Load | None:
     return Load(job_id, token, stored or 0, *taken)
 
 
-def source_of(
-    connection: Connection, job_id: int
-) -> tuple[str, str | None, str | None, str | None]:
-    """The file's path and hash, the member of a zip, and the column that was named."""
-    job = Submission
-    source = select(job.source, job.source_hash, job.source_member, job.source_column)
-    path, file_hash, member, column = connection.execute(source.filter_by(id=job_id)).one()
-    return path, file_hash, member, column
+def submission(connection: Connection, job_id: int) -> Row[Any]:
+    return connection.execute(select(Submission.__table__).filter_by(id=job_id)).one()
+
+
+def loaded_by_older_readers(connection: Connection, fingerprint: str, version: int) -> int | None:
+    older = Submission.loaded, Submission.readers_version < version
+    return connection.scalar(select(Submission.id).filter_by(fingerprint=fingerprint).where(*older))
 
 
 def renew(connection: Connection, load: Load) -> None:
     _change(connection, load, load_lease_until=Epoch() + lease_seconds())
+
+
+def undo_some(connection: Connection, load: Load, version: int) -> bool:
+    """Delete one chunk that other readers cut. False once none is left."""
+    renew(connection, load)
+    if control.delete_chunk(connection, load.job_id):
+        return True
+    _change(connection, load, readers_version=version)
+    return False
 
 
 def store(
@@ -96,9 +118,21 @@ def store(
     return chunk_id
 
 
-def finish(connection: Connection, load: Load, layout: Layout) -> None:
-    """The token stays, so that this too can be repeated."""
-    _change(connection, load, loaded=True, layout=asdict(layout))
+def finish(connection: Connection, load: Load, account: Account) -> None:
+    """End the load. The token stays, so that this too can be repeated."""
+    _change(connection, load, loaded=True)
+    keep_account(connection, load.job_id, account, layout=asdict(account.layout))
+
+
+def keep_account(connection: Connection, job_id: int, account: Account, /, **more: object) -> None:
+    counts = {
+        "damaged_files": account.damaged_files,
+        "missing_answers": sum(account.missing_answers.values()),
+    }
+    connection.execute(update(Submission).filter_by(id=job_id).values(**counts, **more))
+    connection.execute(delete(JobGap).filter_by(job_id=job_id))
+    if gaps := [{"job_id": job_id, "file": name} for name in account.missing_answers]:
+        connection.execute(insert(JobGap), gaps)
 
 
 def abandon(connection: Connection, load: Load, error: str | None) -> None:

@@ -16,6 +16,7 @@ FIELDS = {
     for field in (
         pa.field("job_id", pa.int32()),
         pa.field("seq", pa.int64()),
+        pa.field("file", pa.string()),
         pa.field("line", pa.int64()),
         pa.field("puzzle", pa.string(), metadata=OWN_WORDS),
         pa.field("solution", pa.string(), metadata=OWN_WORDS),
@@ -52,7 +53,8 @@ def has_column(job: JobStatus, name: str) -> bool:
 
 
 def default_columns(job: JobStatus) -> list[str]:
-    return [name for name in FIELDS if name != "stored_answer" and has_column(job, name)]
+    hidden = ["stored_answer"] + ["file"] * (not job.many_files)
+    return [name for name in FIELDS if name not in hidden and has_column(job, name)]
 
 
 def schema_of(names: Iterable[str], as_text: Container[str] = ()) -> pa.Schema:

@@ -26,6 +26,9 @@ class Group:
     other_seq: int | None = None
     """Where the other job first has it."""
     other_line: int | None = None
+    files: list[str] | None = None
+    """The file of each row, in a job of many files."""
+    other_file: str | None = None
 
 
 def duplicates(
@@ -41,15 +44,21 @@ def duplicates(
 
 
 def _groups(scan: Scan, other: Scan | None, exact: bool) -> Iterator[Group]:
-    with find_repeats(scan, other, within=other is None, exact=exact) as repeats:
+    with find_repeats(scan, [other] if other else [], within=not other, exact=exact) as repeats:
         members = _members(repeats)
         while step := list(islice(members, _GROUPS_A_STEP)):
-            lines = _look_up(scan, [seq for seqs, _ in step for seq in seqs], "line")
+            places = _look_up(scan, [seq for seqs, _ in step for seq in seqs], "line", "file")
             puzzles = _look_up(scan, [seqs[0] for seqs, _ in step], "puzzle")
-            others = _look_up(other, [seq for _, seq in step if seq], "line") if other else {}
+            theirs = [seq for _, seq in step if seq]
+            others = _look_up(other, theirs, "line", "file") if other else {}
             for seqs, other_seq in step:
-                where = [lines[seq] for seq in seqs]
-                yield Group(puzzles[seqs[0]], seqs, where, other_seq, others.get(other_seq))
+                lines, files = map(list, zip(*map(places.__getitem__, seqs), strict=True))
+                other_line, other_file = others.get(other_seq, (None, None))
+                yield Group(
+                    *(puzzles[seqs[0]][0], seqs, lines, other_seq, other_line),
+                    files=files if any(files) else None,
+                    other_file=other_file,
+                )
 
 
 def _members(repeats: Repeats) -> Iterator[tuple[list[int], int | None]]:
@@ -57,6 +66,8 @@ def _members(repeats: Repeats) -> Iterator[tuple[list[int], int | None]]:
         yield [first, *(seq for seq, _, _ in rows if seq != first)], other_seq
 
 
-def _look_up(scan: Scan, seqs: list[int], name: str) -> dict[int | None, Any]:
-    values = (value for batch in scan.pick(seqs, [name]) for value in batch[name].to_pylist())
-    return dict(zip(seqs, values, strict=True))
+def _look_up(scan: Scan, seqs: list[int], *names: str) -> dict[int | None, tuple[Any, ...]]:
+    columns = (batch.to_pydict().values() for batch in scan.pick(seqs, names))
+    return dict(
+        zip(seqs, (row for part in columns for row in zip(*part, strict=True)), strict=True)
+    )

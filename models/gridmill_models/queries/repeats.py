@@ -104,14 +104,16 @@ class Repeats:
 
 
 @contextmanager
-def find_repeats(scan: Scan, other: Scan | None, *, within: bool, exact: bool) -> Iterator[Repeats]:
-    """`within` asks for the job's own repeats, beside those that it shares with `other`."""
+def find_repeats(
+    scan: Scan, others: Sequence[Scan], *, within: bool, exact: bool
+) -> Iterator[Repeats]:
+    """Find what a job shares with `others` and, if `within`, what it repeats."""
     with scan.database.read() as connection:
         connection.detach()  # It is closed afterwards, and its temporary tables go with it.
         try:
             _scratch.create_all(connection, checkfirst=False)
             _copy_keys(connection, scan, exact, RESULTS.c.seq, null())
-            if other:
+            for other in others:
                 _copy_keys(connection, other, exact, null(), RESULTS.c.seq)
             with interruptible(connection):
                 connection.execute(insert(_REPEATS).from_select(list(_REPEATS.c), _grouped(within)))

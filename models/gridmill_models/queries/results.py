@@ -43,16 +43,17 @@ class Results:
         self.job = job
         self.selection = selection
         self.schema: pa.Schema = schema_of(names, as_text)
-        self.other = None if selection.not_in is None else database.ask(find_job, selection.not_in)
-        """The job that `not_in` names."""
+        found = (database.ask(find_job, other) for other in selection.others)
+        self.others = list({other.id: other for other in found}.values())
+        """The jobs that `not_in` names."""
         self.shared = 0
         """How many rows `not_in` left out in the last pass."""
         self.repeated = 0
         """How many more `distinct` left out."""
-        if self.other:
-            require_another(job, self.other)
+        for other in self.others:
+            require_another(job, other)
         if selection.compares:
-            for compared in filter(None, (job, self.other)):
+            for compared in (job, *self.others):
                 require_comparable(compared, exact=selection.exact)
         self._scan = Scan(database, job, selection, as_text)
 
@@ -92,9 +93,9 @@ class Results:
         with ExitStack() as stack:
             repeats = None
             if chosen.compares:
-                other = Scan(scan.database, self.other, EVERYTHING) if self.other else None
+                others = [Scan(scan.database, other, EVERYTHING) for other in self.others]
                 repeats = stack.enter_context(
-                    find_repeats(scan, other, within=chosen.distinct, exact=chosen.exact)
+                    find_repeats(scan, others, within=chosen.distinct, exact=chosen.exact)
                 )
                 self.shared, self.repeated = repeats.counts()
             batches = stack.enter_context(closing(scan.read(scan.windows(), names)))

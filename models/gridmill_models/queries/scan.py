@@ -32,7 +32,7 @@ from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
 from gridmill_models.queries.columns import is_users_text, schema_of
 from gridmill_models.queries.selection import BOUNDED, Selection
-from gridmill_models.tables import Chunk, Result, Submission
+from gridmill_models.tables import Chunk, JobGap, Result, Submission
 from gridmill_solver.errors import GridmillError
 
 WINDOW_ROWS = 40_000
@@ -89,7 +89,7 @@ class Scan:
         self.job_id = job.id
         self._constants = _constants(job)
         self._selection = selection
-        self._filters = [RESULTS.c.job_id == job.id, *_filters(selection)]
+        self._filters = [RESULTS.c.job_id == job.id, *_filters(job, selection)]
 
     def windows(self) -> list[Window]:
         """Chunks whose counts show that they have no such row are passed over."""
@@ -215,6 +215,8 @@ def _pages(sizes: pa.RecordBatch) -> list[pa.Array]:
 def _constants(job: JobStatus) -> dict[str, object]:
     """The columns that the ledger's counts show to have one value, so that none need be read."""
     known: dict[str, object] = {"job_id": job.id}
+    if not job.many_files:
+        known["file"] = None
     if job.clean:
         known |= {"status": "unique", "detail": None}
         if job.right_answers in (0, job.total):
@@ -222,12 +224,17 @@ def _constants(job: JobStatus) -> dict[str, object]:
     return known
 
 
-def _filters(selection: Selection) -> Iterator[ColumnElement[bool]]:
+def _filters(job: JobStatus, selection: Selection) -> Iterator[ColumnElement[bool]]:
     row = RESULTS.c
     if selection.statuses:
         yield row.status.in_(selection.statuses)
     if selection.wrong_answer:
         yield row.answer_ok.is_(False)
+    if selection.missing_answer is not None:
+        gaps = select(JobGap.file).filter_by(job_id=job.id)
+        missing = row.puzzle.is_not(None) & row.answer_ok.is_(None)
+        missing &= row.file.in_(gaps) if job.many_files else gaps.exists()
+        yield missing if selection.missing_answer else ~missing
     if selection.clean:
         yield (row.status == "unique") & row.answer_ok.is_not(False)
     if selection.grades:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gridmill_models.references import JobRef
 from gridmill_solver.audit.terms import GRADES
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import STATUSES
@@ -20,6 +21,8 @@ class Selection:
 
     status: str | Sequence[str] = ()
     wrong_answer: bool = False
+    missing_answer: bool | None = None
+    """Only puzzles without an answer in a file that has answers, or if False, only the others."""
     clean: bool = False
     """Only `unique` puzzles whose stored answer is not wrong."""
     min_clues: int | None = None
@@ -31,8 +34,8 @@ class Selection:
     min_solutions: int | None = None
     max_solutions: int | None = None
     from_seq: int | None = None
-    not_in: int | str | None = None
-    """Leave out the puzzles that this other job has."""
+    not_in: JobRef | Sequence[JobRef] | None = None
+    """Leave out the puzzles that this other job has, or any of these."""
     distinct: bool = False
     """Leave out every occurrence of a puzzle but the first."""
     exact: bool = False
@@ -64,7 +67,14 @@ class Selection:
 
     @property
     def compares(self) -> bool:
-        return self.distinct or self.not_in is not None
+        return self.distinct or bool(self.others)
+
+    @property
+    def others(self) -> tuple[JobRef, ...]:
+        """The jobs of `not_in`."""
+        if isinstance(self.not_in, Sequence) and not isinstance(self.not_in, str):
+            return tuple(self.not_in)
+        return () if self.not_in is None else (self.not_in,)
 
     def bounds(self, name: str) -> tuple[int | None, int | None]:
         return getattr(self, f"min_{name}"), getattr(self, f"max_{name}")

@@ -33,7 +33,7 @@ _EDGES = {
 _COUNTED = ("grade", "minimal", "count_capped")
 _HARDEST_FIRST = [("guesses", "descending"), ("seq", "ascending")]
 _RANKED = schema_of(["seq", "guesses"])
-_HARDEST_COLUMNS = ["seq", "line", "puzzle", "status", "clues", "guesses", "solve_ns"]
+_HARDEST_COLUMNS = ["seq", "file", "line", "puzzle", "status", "clues", "guesses", "solve_ns"]
 _CHUNKS_A_STEP = 16
 
 

@@ -1,0 +1,6 @@
+"""Make users' text fit for a column."""
+
+
+def storable(text: str) -> str:
+    """Replace what a database would refuse: NUL, and a stray byte of a file's name."""
+    return text.encode(errors="replace").decode().replace("\0", "?")

@@ -1,0 +1,35 @@
+"""Notice when the files behind a job are no longer the ones that it was read from."""
+
+from collections.abc import Iterable
+
+from gridmill_models import names
+from gridmill_models.database import Database
+from gridmill_models.ledger import loads
+from gridmill_models.references import JobRef
+from gridmill_producer.listing import Listing
+from gridmill_solver.errors import InputError, NextStep
+
+
+def require_unchanged(database: Database, job: JobRef) -> None:
+    """Refuse to let a job stand for files that now hold other data."""
+    found = database.ask(loads.submission, database.ask(names.find, job))
+    for naming in database.ask(names.namings, job):
+        if not naming.paths:
+            continue
+        listing = Listing(naming.paths, database.path)
+        if listing.differs_from(naming.stamp, found.source_hash):
+            is_default = naming.name == listing.files[0].name or found.source_member
+            options = {"name": None if is_default else naming.name, "analyze": found.analyses}
+            raise InputError(
+                f"{found.source} has changed since job {found.id} read it",
+                NextStep.of("run", *naming.paths, purpose="first", **options, **found.read_options),
+            )
+
+
+def source_paths(database: Database, job_ids: Iterable[int]) -> list[str]:
+    """List the files and folders that jobs were read from, which no export of them may replace."""
+    return [
+        str(path)
+        for paths in database.ask(names.paths_of, set(job_ids))
+        for path in Listing(paths, database.path).paths_and_matches()
+    ]

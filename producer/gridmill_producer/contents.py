@@ -1,0 +1,106 @@
+"""Join the files of one job into one stream of rows, and account for each file."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill_models.batch import Batch
+from gridmill_models.ledger.loads import Account
+from gridmill_models.text import storable
+from gridmill_producer.listing import naming
+from gridmill_producer.readers import Dataset, LeftOut
+from gridmill_solver.errors import InputError
+
+_CAUSES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a reader found in one file, or in one member of an archive."""
+
+    name: str
+    """Its path within the dataset."""
+    source: str
+    """What errors call it."""
+    found: Dataset | LeftOut
+    has_changed: Callable[[], bool]
+
+
+class Contents:
+    """The rows of one job. Making it reads up to the first puzzle, and refuses if there is none."""
+
+    def __init__(self, source: str, entries: Iterator[Entry], *, joined: bool) -> None:
+        """Unless `joined`, it ends before the next entry that has puzzles."""
+        self._entries = entries
+        self._joined = joined
+        self._left_out: list[Entry] = []
+        self._next = self._advance()
+        if self._next is None:
+            raise InputError(f"{source}: {self._refusal()}.")
+        self.first = self._next
+        assert isinstance(self.first.found, Dataset)
+        self.account = Account(self.first.found.layout)
+        """Complete once the last batch has been read."""
+
+    def batches(self) -> Iterator[Batch]:
+        layout = None
+        while (entry := self._next) and (self._joined or entry is self.first):
+            assert isinstance(entry.found, Dataset)
+            yield from self._read(entry, entry.found)
+            layout = layout.merged(entry.found.layout) if layout else entry.found.layout
+            self._next = self._advance()
+        assert layout
+        self.account.layout = replace(layout, left_out=list(map(_described, self._worst_first())))
+        self.account.damaged_files = sum(_reason(entry).damaged for entry in self._left_out)
+
+    def following(self) -> Entry | None:
+        """Give the next entry that has puzzles, for another job."""
+        return self._advance() if self._next is self.first else self._next
+
+    def _advance(self) -> Entry | None:
+        for entry in self._entries:
+            if isinstance(entry.found, Dataset):
+                return entry
+            self._left_out.append(entry)
+        return None
+
+    def _read(self, entry: Entry, dataset: Dataset) -> Iterator[Batch]:
+        name, puzzles, answers = storable(entry.name), 0, 0
+        with naming(entry.source):
+            for batch in dataset.batches:
+                # The hash says which job this is, so every row must come from the bytes it covers.
+                if entry.has_changed():
+                    raise InputError("it changed while it was read; load it once it is complete")
+                readable = batch.readable()
+                puzzles += int(np.count_nonzero(readable))
+                answers += int(np.count_nonzero(batch.answered() & readable))
+                yield replace(batch, file=pa.repeat(name, len(batch))) if self._joined else batch
+        if 0 < answers < puzzles:
+            self.account.missing_answers[name] = puzzles - answers
+        if self._joined:
+            for quoted in dataset.layout.first_passed_over:
+                quoted["file"] = name
+
+    def _worst_first(self) -> list[Entry]:
+        return sorted(self._left_out, key=lambda entry: not _reason(entry).damaged)
+
+    def _refusal(self) -> str:
+        left_out = self._worst_first()
+        if len(left_out) == 1 and not self._joined and _reason(left_out[0]).member is None:
+            return str(left_out[0].found)
+        if not left_out:
+            return "no 9×9 puzzle found: it has no files; check that it is the right one"
+        causes = ", ".join(map(_described, left_out[:_CAUSES_SHOWN]))
+        more = ", …" if left_out[_CAUSES_SHOWN:] else ""
+        return f"no 9×9 puzzle found: it has only {causes}{more}; {_reason(left_out[0]).remedy}"
+
+
+def _reason(entry: Entry) -> LeftOut:
+    assert isinstance(entry.found, LeftOut)
+    return entry.found
+
+
+def _described(entry: Entry) -> str:
+    return storable(f"{entry.name!r} ({_reason(entry).cause})")

@@ -1,0 +1,49 @@
+"""A database that release 0.1.0 wrote, from its dump in tests/fixtures/release-0.1.0."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+RELEASE = Path(__file__).parents[1] / "fixtures" / "release-0.1.0"
+ROWS = "SELECT job_id, seq, line, puzzle, solution, status, guesses, solve_ns, detail, canonical, "
+ROWS += "grade, solution_count, CAST(extra AS TEXT) FROM results ORDER BY job_id, seq"
+
+
+@pytest.fixture
+def rows_before(site, monkeypatch):
+    """Restores the dump, with its datasets in the site's folder, and gives its rows."""
+    monkeypatch.chdir(shutil.copytree(RELEASE, site.folder, dirs_exist_ok=True))
+    on_postgres = site.db.startswith("postgres")
+    dump = (RELEASE / ("postgres.sql" if on_postgres else "sqlite.sql")).read_text()
+    dump = dump.replace("/datasets", str(site.folder))
+    if on_postgres:
+        with psycopg.connect(site.db) as old:
+            old.execute(dump)
+            return old.execute(ROWS).fetchall()
+    with closing(sqlite3.connect(site.db)) as old:
+        old.executescript(f"PRAGMA journal_mode = WAL; {dump}")
+        return old.execute(ROWS).fetchall()
+
+
+def test_it_opens_whole_and_its_work_is_finished(site, rows_before):
+    assert site.query(ROWS) == rows_before
+    assert [(job.name, job.total) for job in site.mill.jobs()] == [
+        ("done.csv", 20),
+        ("analysed.txt", 6),
+        ("swapped.csv", 6),
+        ("analysing.txt", 6),
+        ("withdrawn.txt", 6),
+        ("cut.csv", 4),
+        ("queued.csv", 5),
+    ]
+    assert [site.mill.status(job).id for job in ("last", "./done.csv", "cut.csv")] == [7, 1, 6]
+    assert [group.lines for group in site.mill.duplicates("analysed.txt")] == [[1, 2, 3, 4, 5]]
+    site.start_worker("--burst").ends()
+    assert site.mill.status("queued.csv").clean
+    assert site.mill.stats("analysing.txt").grades["naked_singles"] == 5
+    assert site.enqueue("queued.csv", column="puzzle") == 7
+    assert site.enqueue([rows_before[0][3]]) == 8
