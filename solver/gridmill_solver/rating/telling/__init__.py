@@ -1,0 +1,1 @@
+"""From what the rater leaves in its memory to data and words."""

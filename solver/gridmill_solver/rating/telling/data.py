@@ -1,0 +1,66 @@
+"""A step as data. Rows, columns and digits count from 1."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+Candidate = list[int]
+"""[row, column, digit]"""
+
+
+@dataclass(frozen=True)
+class Node:
+    candidate: Candidate
+    on: bool
+
+
+@dataclass(frozen=True)
+class Link:
+    """If all the `causes` hold, so does the `effect`. A chain's assumption has no cause."""
+
+    causes: list[Node]
+    effect: Node
+    why: str
+    nested: int | None = None
+    """The position in the step's `nested` of the argument that this link rests on."""
+
+
+Chain = list[Link]
+"""The assumption, and then links that each come after those of their causes."""
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Chains that together prove something, and how they do."""
+
+    summary: str
+    chains: list[Chain]
+
+
+@dataclass(frozen=True)
+class Step:
+    technique: str
+    rating: float
+    placed: list[Candidate]
+    """A digit that is placed also leaves its row, column and box. That is not in `removed`."""
+    removed: list[Candidate]
+    summary: str
+    """The reason in a sentence or two."""
+    why: str
+    """The summary, and then any chains, a link a line."""
+    grid: str
+    """The digits before the step: 81 cells, with `.` for a blank."""
+    marks: list[str]
+    """The candidates of the 81 cells before the step, such as "479"."""
+    cells: list[list[int]]
+    """The pattern's cells, each as [row, column]."""
+    candidates: list[Candidate]
+    """The pattern's candidates."""
+    houses: list[str]
+    """The pattern's houses, such as "row 4", "column 7" and "box 6"."""
+    chains: list[Chain] = field(default_factory=list)
+    nested: list[Argument] = field(default_factory=list)
+    """The arguments that hold only within a chain, once it has turned some candidates off."""
+
+    def as_data(self) -> dict[str, Any]:
+        """The same fields as dicts, lists, strings and numbers, ready for JSON."""
+        return asdict(self)
