@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gridmill.direct import augment as augment
     from gridmill.direct import solve as solve
     from gridmill.direct import solve_sudoku as solve_sudoku
+    from gridmill.explaining import explain as explain
     from gridmill.export.job import Exported as Exported
     from gridmill.mill import Mill as Mill
     from gridmill.ordering import Generated as Generated
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
     from gridmill_solver.errors import GridmillError as GridmillError
     from gridmill_solver.errors import InputError as InputError
     from gridmill_solver.generate.order import Order as Order
+    from gridmill_solver.rating.telling.data import Step as Step
 
 _HOMES = {
     "gridmill.direct": ("Solutions", "augment", "solve", "solve_sudoku"),
+    "gridmill.explaining": ("explain",),
     "gridmill.export.job": ("Exported",),
     "gridmill.mill": ("Mill",),
     "gridmill.ordering": ("Generated", "generate"),
@@ -45,6 +48,7 @@ _HOMES = {
     "gridmill_producer.options": ("JobOptions",),
     "gridmill_solver.errors": ("GridmillError", "InputError"),
     "gridmill_solver.generate.order": ("Order",),
+    "gridmill_solver.rating.telling.data": ("Step",),
 }
 
 

@@ -40,7 +40,7 @@ def solve(
     puzzles: Iterable[object], *, solver: str = DEFAULT_SOLVER, max_guesses: int | None = None
 ) -> Solutions:
     """Solve strings, nested lists, or an array of shape (n, 81) or (n, 9, 9)."""
-    grids = _grids(puzzles)
+    grids = as_grids(puzzles)
     solved = solvers.solve(grids, solver=solver, max_guesses=max_guesses)
     if (check.completes(grids, solved.solutions) != (solved.status <= Status.multiple.value)).any():
         raise RuntimeError("a solution failed its check")
@@ -60,11 +60,11 @@ def augment(
     The shape is (rows, 9, 9), or with `solutions` (rows, 2, 9, 9). Row r comes from puzzle
     r // (1 + copies).
     """
-    grids = _grids(puzzles)
+    grids = as_grids(puzzles)
     moved = with_symmetries(grids, grids, copies, seed).reshape(-1, 9, 9)
     if solutions is None:
         return moved
-    answers = with_symmetries(_grids(solutions), grids, copies, seed).reshape(-1, 9, 9)
+    answers = with_symmetries(as_grids(solutions), grids, copies, seed).reshape(-1, 9, 9)
     return np.stack([moved, answers], axis=1)
 
 
@@ -98,7 +98,7 @@ def describe(status: str, puzzle: Grids) -> str:
     }[status]
 
 
-def _grids(puzzles: Iterable[object]) -> Grids:
+def as_grids(puzzles: Iterable[object]) -> Grids:
     if isinstance(puzzles, str | bytes):
         raise InputError("This takes many puzzles; put a single one in a list.")
     ready = isinstance(puzzles, np.ndarray) and puzzles.dtype == np.uint8

@@ -15,6 +15,7 @@ from gridmill.cli import (
     control,
     dashboard,
     duplicates,
+    explain,
     generate,
     loading,
     puzzles,
@@ -78,6 +79,7 @@ for _command in (
     sql.sql,
     dashboard.dashboard,
     puzzles.solve,
+    explain.explain,
     generate.generate,
 ):
     gridmill.add_command(_command)

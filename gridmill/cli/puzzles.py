@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,11 +12,25 @@ from gridmill.cli.terminal import say, show, show_json
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import COMPILING
 
+if TYPE_CHECKING:
+    from gridmill_solver.arrays import Grids
+
 _MAX_PUZZLE_BYTES = 1 << 16
 
 
 def _announce() -> None:
     say(COMPILING)
+
+
+def read_puzzle(puzzle: str) -> "Grids":
+    """The one puzzle of an argument, or of standard input."""
+    from gridmill_producer.readers import parse_puzzle
+
+    try:
+        return parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)
+    except (InputError, UnicodeError) as error:
+        hint = " For a file, use `gridmill run`." if Path(puzzle[:200]).exists() else ""
+        raise InputError(f"That is not a puzzle: {str(error).rstrip('.')}.{hint}") from None
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".
@@ -28,13 +43,7 @@ def solve(puzzle: str, solver: str, max_guesses: int | None, as_json: bool) -> i
 
     PUZZLE is 81 cells with . or 0 for a blank, or nine rows, or - for standard input.
     """
-    from gridmill_producer.readers import parse_puzzle
-
-    try:
-        grid = parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)
-    except (InputError, UnicodeError) as error:
-        hint = " For a file, use `gridmill run`." if Path(puzzle[:200]).exists() else ""
-        raise InputError(f"That is not a puzzle: {str(error).rstrip('.')}.{hint}") from None
+    grid = read_puzzle(puzzle)
 
     from gridmill import direct
     from gridmill_solver.solve import warm_up

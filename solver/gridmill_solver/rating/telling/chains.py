@@ -19,7 +19,14 @@ from gridmill_solver.rating.findings import NOTHING
 from gridmill_solver.rating.geometry import FIRST_HOUSE
 from gridmill_solver.rating.telling.data import Argument, Chain, Link, Node
 from gridmill_solver.rating.telling.patterns import basic_fact
-from gridmill_solver.rating.telling.words import cell_names, claim, effect, house_name, listed, triple
+from gridmill_solver.rating.telling.words import (
+    cell_names,
+    claim,
+    effect,
+    house_name,
+    listed,
+    triple,
+)
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,8 @@ def _basic(rule: int, _work: Any, _report: Any, finding: Any) -> str:
     if rule in _LOCKED:  # It is another house of the same kind.
         row, column, _ = (coordinate - 1 for coordinate in triple(16 * cell))
         house = (row // 3 * 3 + column // 3, 9 + row, 18 + column)[house // 9]
-    return f"{basic_fact(rule, finding)}. That leaves one place for {digit + 1} in {house_name(house)}."
+    outcome = f"That leaves one place for {digit + 1} in {house_name(house)}."
+    return f"{basic_fact(rule, finding)}. {outcome}"
 
 
 def _holding(work: Any, cells: list[int]) -> str:
@@ -136,7 +137,9 @@ def _unique_loop(_rule: int, _work: Any, report: Any, finding: Any) -> str:
         return f"{one_of} is {digit_names(finding['lost'])}."
     if form == unique_loops.LOCKED_DIGIT:
         locked = digit_names(pair & ~int(finding["lost"]))
-        return f"{one_of} takes another digit, and the other is the {locked} of {house_name(house)}."
+        return (
+            f"{one_of} takes another digit, and the other is the {locked} of {house_name(house)}."
+        )
     if form == unique_loops.NAKED_SET:
         return (
             f"{one_of} takes another digit, and with {cell_names(others)} it uses up "

@@ -64,5 +64,8 @@ def effect(placed: list[Candidate], removed: list[Candidate]) -> str:
         cells_of.setdefault(listed(digits, "or"), []).append(cell)
     return "; ".join(
         [claim(Node(candidate, True)) for candidate in placed]
-        + [f"{listed(cells)} {'are' if cells[1:] else 'is'} not {d}" for d, cells in cells_of.items()]
+        + [
+            f"{listed(cells)} {'are' if cells[1:] else 'is'} not {d}"
+            for d, cells in cells_of.items()
+        ]
     )

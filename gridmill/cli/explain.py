@@ -1,0 +1,67 @@
+"""`explain`, which needs no queue and no database."""
+
+import functools
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import click
+
+from gridmill.cli.options import as_json
+from gridmill.cli.puzzles import read_puzzle
+from gridmill.cli.terminal import counted, say, show, show_json
+from gridmill_solver.rating.terms import COMPILING_RATER, DEFAULT_SCALE, SCALES, level_of
+from gridmill_solver.terms import COMPILING, DEFAULT_SOLVER
+
+if TYPE_CHECKING:
+    from gridmill_solver.rating.steps import Step
+
+
+@click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".
+@click.argument("puzzle")
+@click.option(
+    "--scale",
+    type=click.Choice(SCALES),
+    default=DEFAULT_SCALE,
+    show_default=True,
+    help="Sudoku Explainer's techniques, or the Sudoku Exchange's.",
+)
+@click.option("--next", "hint", is_flag=True, help="Give only the first step, as a hint.")
+@as_json
+def explain(puzzle: str, scale: str, hint: bool, as_json: bool) -> None:
+    """Solve one puzzle step by step, and say why.
+
+    PUZZLE is 81 cells with . or 0 for a blank, or nine rows, or - for standard input.
+    """
+    grid = read_puzzle(puzzle)
+
+    from gridmill.explaining import steps_of
+    from gridmill_solver import solve
+    from gridmill_solver.rating import rate
+
+    solve.warm_up(DEFAULT_SOLVER, functools.partial(say, COMPILING))
+    steps = islice(steps_of(grid[0], scale), 1 if hint else None)
+    rate.warm_up(functools.partial(say, COMPILING_RATER))
+    taken = []
+    for step in steps:
+        taken.append(step)
+        if as_json:
+            show_json(step.as_data())
+        else:
+            _show_step(len(taken), step)
+    if not taken:
+        say("The grid is full, so there is no step to take.")
+    elif not hint and not as_json:
+        hardest = max(taken, key=lambda step: step.rating)
+        show()
+        show(
+            f"Rated {hardest.rating} ({level_of(round(10 * hardest.rating))}) on the {scale} "
+            f"scale, in {counted(len(taken), 'step')}. The hardest is step "
+            f"{taken.index(hardest) + 1}, {hardest.technique}."
+        )
+
+
+def _show_step(number: int, step: "Step") -> None:
+    summary, *chains = step.why.splitlines()
+    show(f"{number:3}. {step.technique} ({step.rating}): {summary}")
+    for line in chains:
+        show(f"     {line}")
