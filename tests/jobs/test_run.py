@@ -68,10 +68,8 @@ def test_the_summary_the_export_and_the_same_command_again(sqlite_site, mixed):
     said = " ".join(site.cli("run", mixed, "-o", "out.csv").stdout.split())
     assert "Job 1 (mixed.csv) is done: 1,000 puzzles in" in said
     assert "unique 870 multiple 33 unsolvable 33 invalid 32 malformed 32" in said
-    assert (
-        "stored answers 64 wrong of 129, and 839 missing" in said
+    assert "stored answers 64 wrong of 129, and 839 missing" in said
     assert "read as CSV, puzzles in 'puzzle'" in said
-    )
     assert site.db in said
     assert len((site.folder / "out.csv").read_text().splitlines()) == 1001
     assert site.living() == []
