@@ -16,8 +16,8 @@ from benchmarks import solvers
 from benchmarks.measure import cpu_name, figure, medians, table_row
 from benchmarks.peer import Peer
 from benchmarks.puzzle_sets import PuzzleSet, generated_sets, standard_sets
+from gridmill_solver.analyses.analyze import analyze, warm_up
 from gridmill_solver.arrays import Grids
-from gridmill_solver.audit.analyze import analyze, warm_up
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.solve import solve
 from gridmill_solver.symmetry import scramble

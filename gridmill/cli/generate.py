@@ -10,7 +10,7 @@ from gridmill.cli.options import given, open_reader, settings, workers_option
 from gridmill.cli.output import Output, output_options
 from gridmill.cli.progress import Display
 from gridmill.cli.terminal import duration, say
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.generate.terms import DEFAULT_CLUES, SYMMETRIES
 from gridmill_solver.terms import COMPILING
 

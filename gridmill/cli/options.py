@@ -14,7 +14,7 @@ from gridmill.cli.repeated import two_values
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
 from gridmill_producer.read_options import DIGIT_SETS, INPUT_FORMATS
-from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
+from gridmill_solver.analyses.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
 from gridmill_worker.child import MAX_CONCURRENCY

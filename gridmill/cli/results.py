@@ -10,7 +10,7 @@ from gridmill.cli.options import Command, open_reader, settings
 from gridmill.cli.output import SCREEN_ROWS, Output, output_options
 from gridmill.cli.terminal import counted, say
 from gridmill_models.queries.selection import SORTS, Selection
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.terms import STATUSES
 
 if TYPE_CHECKING:

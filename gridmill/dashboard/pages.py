@@ -12,7 +12,7 @@ from gridmill_models.progress import JobStatus
 from gridmill_models.queries import effort
 from gridmill_models.queries.columns import default_columns
 from gridmill_models.queries.selection import BOUNDED, SORTS, Selection
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import STATUSES
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gridmill_models.settings import MAX_CHUNK_SIZE, PRIORITIES
 from gridmill_producer.read_options import ReadOptions
-from gridmill_solver.audit.terms import ANALYSES, MAX_COUNT_LIMIT
+from gridmill_solver.analyses.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS
 

@@ -1,7 +1,7 @@
 import numpy as np
 
+from gridmill_solver.analyses.canonical import canonical_forms
 from gridmill_solver.arrays import Stop
-from gridmill_solver.audit.canonical import canonical_forms
 from gridmill_solver.generate.fill import fill
 from gridmill_solver.generate.order import Order
 from gridmill_solver.generate.rows import Rows

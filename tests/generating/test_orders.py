@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from gridmill_solver.analyses.analyze import analyze
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Stop
-from gridmill_solver.audit.analyze import analyze
-from gridmill_solver.audit.terms import GRADES
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.generate import generate, rows
 from gridmill_solver.generate.order import Order

@@ -6,9 +6,9 @@ import pyarrow.compute as pc
 
 from gridmill_models import buffers
 from gridmill_models.ledger.claims import Claim
+from gridmill_solver.analyses.analyze import analyze
+from gridmill_solver.analyses.terms import DEFAULT_COUNT_LIMIT, GRADES
 from gridmill_solver.arrays import Solved, Stop
-from gridmill_solver.audit.analyze import analyze
-from gridmill_solver.audit.terms import DEFAULT_COUNT_LIMIT, GRADES
 from gridmill_solver.terms import STATUSES, Status
 from gridmill_worker.columns import grid_text, where
 

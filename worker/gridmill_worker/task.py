@@ -105,6 +105,6 @@ def _announce_compilation() -> None:
 def _load_kernels(solver: str, analyses: str) -> None:
     warm_up(solver, _announce_compilation)
     if analyses:
-        from gridmill_solver.audit import analyze
+        from gridmill_solver.analyses import analyze
 
         analyze.warm_up(analyses.split(","), _announce_compilation)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, or_, select, update
 
 from gridmill_models.ledger.claims import REQUEUED, drop_rows
 from gridmill_models.tables import Chunk, ChunkInput, JobGap, JobName, Submission
-from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT
+from gridmill_solver.analyses.terms import ANALYSES, DEFAULT_COUNT_LIMIT
 from gridmill_solver.errors import InputError
 
 

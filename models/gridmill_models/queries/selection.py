@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gridmill_models.references import JobRef
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import STATUSES
 

@@ -21,7 +21,7 @@ from gridmill_models.queries.selection import EVERYTHING
 from gridmill_models.queries.sorting import first_rows
 from gridmill_models.queries.spread import EVERY_CLUE_COUNT, ONE_TWO_FIVE, Frequencies, Spread
 from gridmill_models.tables import Chunk
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 
 HARDEST = 5
 _EDGES = {

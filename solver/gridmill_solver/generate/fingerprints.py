@@ -7,8 +7,8 @@ over a good attempt, and do so on every run.
 import numpy as np
 from numpy.typing import NDArray
 
+from gridmill_solver.analyses.canonical import canonical_forms
 from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit.canonical import canonical_forms
 from gridmill_solver.generate.stream import random_word
 from gridmill_solver.jit import kernel, read_only
 from gridmill_solver.native import read_word

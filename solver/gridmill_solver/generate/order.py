@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import InputError
 from gridmill_solver.generate import terms
 from gridmill_solver.generate.patterns import possible_clues

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridmill_solver.analyses.grade import grades
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit.grade import grades
-from gridmill_solver.audit.terms import GRADES
 from gridmill_solver.check import clue_counts
 from gridmill_solver.errors import GridmillError, Stopped
 from gridmill_solver.generate.dig import dig

@@ -4,7 +4,7 @@
     2 . . | 1 . .   ->   1 . . | 2 . .
 
 A trade in one row draws in the rows that it clashes with. This spares a third of all rounds.
-`audit.minimal` knows the same trade; here it is read from bits that are already at hand.
+`analyses.minimal` knows the same trade; here it is read from bits that are already at hand.
 """
 
 import numpy as np

@@ -4,12 +4,12 @@ import re
 import numpy as np
 import pytest
 
-from gridmill_solver.audit.analyze import analyze
-from gridmill_solver.audit.row_pairs import row_pairs
+from gridmill_solver.analyses.analyze import analyze
+from gridmill_solver.analyses.row_pairs import row_pairs
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings, to_strings
-from tests.audit_kernels import reference
-from tests.audit_kernels.samples import dig, findings, full_grids, minimal_puzzles, public_set
+from tests.analyses import reference
+from tests.analyses.samples import dig, findings, full_grids, minimal_puzzles, public_set
 from tests.support.datasets import dataset
 
 # Solutions that some symmetries leave as they are, and how many do, the identity included.

@@ -3,13 +3,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gridmill_solver.audit.analyze import analyze
-from gridmill_solver.audit.terms import GRADES
+from gridmill_solver.analyses.analyze import analyze
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings
-from tests.audit_kernels import reference
-from tests.audit_kernels.reference import TIERS, fish, subsets, xy_wings
-from tests.audit_kernels.samples import findings, full_grids, minimal_puzzles, public_set
+from tests.analyses import reference
+from tests.analyses.reference import TIERS, fish, subsets, xy_wings
+from tests.analyses.samples import findings, full_grids, minimal_puzzles, public_set
 
 # A puzzle, its tier, and the part of that tier which does not finish it.
 NEEDS = {

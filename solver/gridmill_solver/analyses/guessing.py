@@ -8,8 +8,8 @@ end is blamed on the guess that led to it, and the careful choice goes where the
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.audit.bands import BAND_CELLS, UNIT_CELLS, UNITS_OF_CELL, Masks
-from gridmill_solver.audit.board import OPEN, digits_at, entry_of
+from gridmill_solver.analyses.bands import BAND_CELLS, UNIT_CELLS, UNITS_OF_CELL, Masks
+from gridmill_solver.analyses.board import OPEN, digits_at, entry_of
 from gridmill_solver.jit import inline, routine
 from gridmill_solver.native import count_bits, lowest_bit
 from gridmill_solver.terms import CELLS

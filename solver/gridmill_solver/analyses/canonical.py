@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridmill_solver.analyses.row_pairs import RowPairs, row_pairs
 from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit.row_pairs import RowPairs, row_pairs
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import is_set
 from gridmill_solver.terms import CELLS

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridmill_solver.analyses import techniques
+from gridmill_solver.analyses.techniques import Marks, new_marks
+from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit import techniques
-from gridmill_solver.audit.techniques import Marks, new_marks
-from gridmill_solver.audit.terms import GRADES
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import is_set
 

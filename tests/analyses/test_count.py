@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
+from gridmill_solver.analyses import count
+from gridmill_solver.analyses.analyze import analyze
+from gridmill_solver.analyses.terms import DEFAULT_COUNT_LIMIT
 from gridmill_solver.arrays import Stop
-from gridmill_solver.audit import count
-from gridmill_solver.audit.analyze import analyze
-from gridmill_solver.audit.terms import DEFAULT_COUNT_LIMIT
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.terms import Status
 from gridmill_solver.text import from_strings
-from tests.audit_kernels import reference
-from tests.audit_kernels.samples import findings, full_grids, minimal_puzzles, public_set
+from tests.analyses import reference
+from tests.analyses.samples import findings, full_grids, minimal_puzzles, public_set
 from tests.support.datasets import dataset
 
 # Made from Peter Norvig's grid that has no solution.

@@ -7,8 +7,8 @@ first, and spare it much of the work.
 import numpy as np
 from numpy.typing import NDArray
 
+from gridmill_solver.analyses.bands import PEER_LISTS, UNITS_OF_CELL
 from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit.bands import PEER_LISTS, UNITS_OF_CELL
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import lowest_bit
 from gridmill_solver.solve import solve

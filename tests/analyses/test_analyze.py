@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from gridmill_solver.analyses.analyze import SLICE, Findings, analyze, warm_up
+from gridmill_solver.analyses.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.arrays import Solved, Stop
-from gridmill_solver.audit.analyze import SLICE, Findings, analyze, warm_up
-from gridmill_solver.audit.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.errors import InputError, Stopped
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status
-from tests.audit_kernels.samples import findings, minimal_puzzles
+from tests.analyses.samples import findings, minimal_puzzles
 
 FIELDS = {
     "canonical": {"canonical"},
@@ -142,14 +142,14 @@ def test_a_wrong_solution_is_refused_before_a_kernel_reads_it(analysis):
 
 
 def test_the_terms_load_neither_numpy_nor_numba():
-    modules = run_python("import sys, gridmill_solver.audit.terms; print(*sys.modules)")
+    modules = run_python("import sys, gridmill_solver.analyses.terms; print(*sys.modules)")
     assert not {"numpy", "numba"} & set(modules)
 
 
 def test_warming_up_loads_the_kernels_asked_for_from_the_cache_and_no_others():
     warm_up(ANALYSES)
     code = """
-from gridmill_solver.audit import analyze, canonical, count, grade, minimal
+from gridmill_solver.analyses import analyze, canonical, count, grade, minimal
 kernels = canonical._find_all, grade._grade_all, minimal._screen_all, count._advance
 for analysis in analyze.ANALYSES:
     analyze.warm_up([analysis], lambda: print("compiling"))

@@ -1,10 +1,10 @@
 import numpy as np
 
-from gridmill_solver.audit.analyze import analyze
+from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.solve import solve
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.terms import Status
-from tests.audit_kernels.samples import dig, findings, full_grids, minimal_puzzles, public_set
+from tests.analyses.samples import dig, findings, full_grids, minimal_puzzles, public_set
 
 
 def has_no_spare_given(puzzle):

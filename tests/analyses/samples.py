@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from gridmill_solver.audit.analyze import analyze
+from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.grids import UNITS
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status

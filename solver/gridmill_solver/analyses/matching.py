@@ -11,7 +11,7 @@ and the smallest around a is all that reaches a. So one transitive closure finds
 no search through combinations.
 """
 
-from gridmill_solver.audit.bands import FIRST_COLUMN, WHOLE_ROW, Masks
+from gridmill_solver.analyses.bands import FIRST_COLUMN, WHOLE_ROW, Masks
 from gridmill_solver.jit import inline, routine
 from gridmill_solver.native import count_bits
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.arrays import Grids
-from gridmill_solver.audit.bands import (
+from gridmill_solver.analyses.bands import (
     BAND_CELLS,
     FIRST_COLUMN,
     IN_ROW_AND_BOX,
@@ -24,7 +23,8 @@ from gridmill_solver.audit.bands import (
     columns_of,
     triads_of,
 )
-from gridmill_solver.audit.matching import keep_refuted
+from gridmill_solver.analyses.matching import keep_refuted
+from gridmill_solver.arrays import Grids
 from gridmill_solver.grids import UNITS
 from gridmill_solver.jit import inline, routine
 from gridmill_solver.native import count_bits, lowest_bit

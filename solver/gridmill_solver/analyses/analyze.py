@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver import solve
+from gridmill_solver.analyses.canonical import canonical_forms
+from gridmill_solver.analyses.count import count_solutions
+from gridmill_solver.analyses.grade import grades
+from gridmill_solver.analyses.minimal import are_minimal
+from gridmill_solver.analyses.terms import ANALYSES, DEFAULT_COUNT_LIMIT, MAX_COUNT_LIMIT
 from gridmill_solver.arrays import Grids, Solved, Stop
-from gridmill_solver.audit.canonical import canonical_forms
-from gridmill_solver.audit.count import count_solutions
-from gridmill_solver.audit.grade import grades
-from gridmill_solver.audit.minimal import are_minimal
-from gridmill_solver.audit.terms import ANALYSES, DEFAULT_COUNT_LIMIT, MAX_COUNT_LIMIT
 from gridmill_solver.check import completes
 from gridmill_solver.errors import InputError, Stopped
 from gridmill_solver.grids import require_grids

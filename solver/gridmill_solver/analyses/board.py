@@ -4,8 +4,7 @@ A board is ten entries for each band: the places left to each digit, as in `band
 band's open cells. A set of *changed* entries, one bit each, says where there is more to conclude.
 """
 
-from gridmill_solver.arrays import Grids
-from gridmill_solver.audit.bands import (
+from gridmill_solver.analyses.bands import (
     BAND_CELLS,
     CERTAIN,
     LONE_COLUMNS,
@@ -16,6 +15,7 @@ from gridmill_solver.audit.bands import (
     columns_of,
     triads_of,
 )
+from gridmill_solver.arrays import Grids
 from gridmill_solver.jit import inline
 from gridmill_solver.native import count_bits, lowest_bit
 from gridmill_solver.terms import CELLS

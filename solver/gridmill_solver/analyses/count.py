@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.arrays import Grids, Stop
-from gridmill_solver.audit.bands import BAND_CELLS, Masks
-from gridmill_solver.audit.board import (
+from gridmill_solver.analyses.bands import BAND_CELLS, Masks
+from gridmill_solver.analyses.board import (
     ALL_CHANGED,
     ENTRIES,
     count_open,
@@ -16,7 +15,8 @@ from gridmill_solver.audit.board import (
     place,
     settle,
 )
-from gridmill_solver.audit.guessing import CHOICES, Blame, add_blame, careful_guess, quick_guess
+from gridmill_solver.analyses.guessing import CHOICES, Blame, add_blame, careful_guess, quick_guess
+from gridmill_solver.arrays import Grids, Stop
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import end_of_turn, must_pause
 from gridmill_solver.terms import CELLS
