@@ -1,7 +1,8 @@
 """Make puzzles to order in this process, with no queue and no database."""
 
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from numpy.typing import NDArray
 
 from gridmill import direct
 from gridmill_producer.options import require_within
+from gridmill_solver.generate.difficulty import level_positions
 from gridmill_solver.generate.fill import Headway, fill
 from gridmill_solver.generate.fingerprints import Taken, fingerprints
 from gridmill_solver.generate.order import Order
 from gridmill_solver.generate.rows import Rows
+from gridmill_solver.rating.rate import rate
+from gridmill_solver.rating.terms import LEVELS, TECHNIQUES
 from gridmill_solver.terms import CELLS
 from gridmill_solver.text import to_strings
 from gridmill_worker.child import MAX_CONCURRENCY, usable_cores
@@ -27,6 +31,8 @@ class Generated:
     puzzles: NDArray[np.uint8]
     """Shape (n, 9, 9), with 0 for a blank."""
     solutions: NDArray[np.uint8]
+    _rated: tuple[NDArray[np.int16], NDArray[np.int16]] | None = field(default=None, repr=False)
+    """The ratings in tenths and the techniques' positions, if the order had to find them."""
 
     def __len__(self) -> int:
         return len(self.puzzles)
@@ -34,6 +40,26 @@ class Generated:
     def strings(self) -> list[str]:
         """Each puzzle as 81 cells."""
         return to_strings(self.puzzles.reshape(-1, CELLS))
+
+    @property
+    def ratings(self) -> NDArray[np.float64]:
+        """On the order's scale. Unless the order needed them, they are found on first use."""
+        return self._ratings_and_techniques[0] / 10
+
+    @property
+    def levels(self) -> NDArray[np.str_]:
+        return np.array(LEVELS)[level_positions(self._ratings_and_techniques[0])]
+
+    @property
+    def techniques(self) -> NDArray[np.str_]:
+        return np.array(TECHNIQUES)[self._ratings_and_techniques[1]]
+
+    @cached_property
+    def _ratings_and_techniques(self) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+        if self._rated:
+            return self._rated
+        found = rate(self.puzzles.reshape(-1, CELLS), scale=self.order.scale)
+        return found.rating, found.technique
 
 
 def generate(
@@ -49,10 +75,11 @@ def generate(
     if not_in is not None:
         solutions = direct.solve(not_in).grids.reshape(-1, CELLS)
         bank.add(fingerprints(solutions[solutions[:, 0] != 0]))
-    puzzles, solutions = np.empty((2, order.count, CELLS), np.uint8)
+    whole = Rows.blank(np.arange(1, order.count + 1))
     for rows in made_here(order, bank, workers, on_progress):
-        puzzles[rows.numbers - 1], solutions[rows.numbers - 1] = rows.puzzles, rows.solutions
-    return Generated(order, puzzles.reshape(-1, 9, 9), solutions.reshape(-1, 9, 9))
+        whole.put(rows.numbers - 1, rows)
+    boards = whole.puzzles.reshape(-1, 9, 9), whole.solutions.reshape(-1, 9, 9)
+    return Generated(order, *boards, (whole.ratings, whole.techniques) if order.ratings else None)
 
 
 def made_here(
@@ -61,8 +88,12 @@ def made_here(
     workers: int | None,
     on_progress: Callable[[Headway], None] | None,
     on_compile: Callable[[], None] | None = None,
+    *,
+    rated: bool = False,
 ) -> Generator[Rows, None, None]:
     """Blocks of an order's rows, by default made on every usable core."""
     require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
     threads = workers or usable_cores()
-    return fill(order, bank, threads=threads, on_progress=on_progress, on_compile=on_compile)
+    return fill(
+        order, bank, rated=rated, threads=threads, on_progress=on_progress, on_compile=on_compile
+    )

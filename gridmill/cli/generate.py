@@ -10,8 +10,10 @@ from gridmill.cli.options import given, open_reader, settings, workers_option
 from gridmill.cli.output import Output, output_options
 from gridmill.cli.progress import Display
 from gridmill.cli.terminal import duration, say
+from gridmill.export.formats import choose_format
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.generate.terms import DEFAULT_CLUES, SYMMETRIES
+from gridmill_solver.rating.terms import DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES
 from gridmill_solver.terms import COMPILING
 
 if TYPE_CHECKING:
@@ -19,10 +21,20 @@ if TYPE_CHECKING:
     from gridmill_solver.generate.fingerprints import Taken
 
 FIRST_REPORT_SECONDS = 1
+_WITHOUT_RATINGS = ("lines", "npy", "npz")
 
 
 @click.command()
 @click.argument("count", type=click.IntRange(1))
+@click.option("--level", type=click.Choice(LEVELS))
+@click.option("--rating", metavar="LOW-HIGH", help="Such as 3.0-4.5, or one rating.")
+@click.option(
+    "--technique",
+    type=click.Choice(TECHNIQUES),
+    metavar="NAME",
+    help="That of the hardest step, such as x_wing.",
+)
+@click.option("--scale", type=click.Choice(SCALES), default=DEFAULT_SCALE, show_default=True)
 @click.option("--grade", type=click.Choice(GRADES), metavar="GRADE", help=", ".join(GRADES) + ".")
 @click.option(
     "--clues",
@@ -48,7 +60,7 @@ def generate(
 ) -> None:
     """Make new puzzles, each with one solution that no other has.
 
-    They are printed a puzzle a line. Formats that have fields also get the solutions.
+    They are printed a puzzle a line. Formats that have fields also get solutions and ratings.
     """
     from gridmill.export.generated import generated_sheet
     from gridmill.export.targets import check_target
@@ -62,6 +74,7 @@ def generate(
     target, bank = output.target, _bank(not_in)
     if options["seed"] is None:
         say(f"The seed is {order.seed}.")
+    rated = choose_format(output.path, output.format) not in _WITHOUT_RATINGS
     among_puzzles = not output.path and sys.stdout.isatty()
     with Display(0, bar=not among_puzzles) as display:
 
@@ -69,8 +82,9 @@ def generate(
             if headway.seconds >= FIRST_REPORT_SECONDS:
                 display.show("generate", headway.done, headway.total, _figures(headway))
 
-        with closing(made_here(order, bank, workers, report, lambda: say(COMPILING))) as blocks:
-            sheet = generated_sheet(blocks)
+        blocks = made_here(order, bank, workers, report, lambda: say(COMPILING), rated=rated)
+        with closing(blocks):
+            sheet = generated_sheet(blocks, rated=rated)
             written = write_sheet(
                 sheet, target, output.format, verbatim=output.verbatim, digits=output.digits
             )

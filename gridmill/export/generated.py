@@ -7,18 +7,31 @@ import pyarrow as pa
 
 from gridmill.export.grids import grid_column
 from gridmill.export.writing import Sheet
-from gridmill_models.queries.columns import schema_of
+from gridmill_models.queries.columns import OWN_WORDS, schema_of
 from gridmill_solver.check import clue_counts
+from gridmill_solver.generate.difficulty import level_positions
 from gridmill_solver.generate.rows import Rows
+from gridmill_solver.rating.terms import LEVELS, TECHNIQUES
 
-_SCHEMA = schema_of(["puzzle", "solution", "clues"])
+_GRIDS = schema_of(["puzzle", "solution", "clues"])
+_RATED = pa.schema(
+    [
+        *_GRIDS,
+        pa.field("rating", pa.float64()),
+        pa.field("level", pa.string(), metadata=OWN_WORDS),
+        pa.field("technique", pa.string(), metadata=OWN_WORDS),
+    ]
+)
 
 
-def generated_sheet(blocks: Iterable[Rows]) -> Sheet:
-    return Sheet(_SCHEMA, map(_batch, blocks))
+def generated_sheet(blocks: Iterable[Rows], *, rated: bool) -> Sheet:
+    return Sheet(_RATED if rated else _GRIDS, (_batch(rows, rated) for rows in blocks))
 
 
-def _batch(rows: Rows) -> pa.RecordBatch:
+def _batch(rows: Rows, rated: bool) -> pa.RecordBatch:
     clues = clue_counts(rows.puzzles).astype(np.int16)
     columns = [grid_column(rows.puzzles), grid_column(rows.solutions), clues]
-    return pa.record_batch(columns, schema=_SCHEMA)
+    if rated:
+        levels = pa.array(LEVELS).take(level_positions(rows.ratings))
+        columns += [rows.ratings / 10, levels, pa.array(TECHNIQUES).take(rows.techniques)]
+    return pa.record_batch(columns, schema=_RATED if rated else _GRIDS)

@@ -1,5 +1,6 @@
 """`gridmill generate` and `gridmill.generate`, without the queue."""
 
+import json
 import re
 import signal
 
@@ -46,3 +47,17 @@ def test_a_rare_order_shows_its_yield_early_and_leaves_no_file_when_interrupted(
     process.send_signal(signal.SIGINT)
     process.ends(130)
     assert list(sqlite_site.folder.glob("*new.txt*")) == []
+
+
+def test_a_format_with_fields_gets_solutions_and_ratings(sqlite_site):
+    printed = sqlite_site.cli("generate", 40, "--minimal", "--seed", 2, "--json").stdout
+    rows = [json.loads(line) for line in printed.splitlines()]
+    new = gridmill.generate(40, minimal=True, seed=2)
+    assert {name: [row[name] for row in rows] for name in rows[0]} == {
+        "puzzle": new.strings(),
+        "solution": gridmill.solve(new.puzzles).strings(),
+        "clues": np.count_nonzero(new.puzzles, axis=(1, 2)).tolist(),
+        "rating": new.ratings.tolist(),
+        "level": new.levels.tolist(),
+        "technique": new.techniques.tolist(),
+    }

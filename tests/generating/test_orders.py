@@ -111,7 +111,7 @@ def test_a_count_of_nought_gives_nothing():
         ({"clues": 21, "symmetry": "dihedral"}, "too rare.* 24 or more"),
         ({"clues": "30-31", "symmetry": "rotate90"}, "do not exist.* 29 or 32"),
         ({"clues": 36, "minimal": True}, "Minimal.* 30 or fewer"),
-        ({"clues": 70, "grade": "subsets"}, "nearly all of the grade naked_singles"),
+        ({"clues": 70, "grade": "subsets"}, "over 55 givens are too easy"),
         ({"clues": "30-24"}, "backwards; give 24-30"),
         ({"clues": "many"}, "a range such as"),
         ({"clues": "24-"}, "a range such as"),

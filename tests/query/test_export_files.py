@@ -102,7 +102,7 @@ def test_generate_writes_the_format_that_the_name_asks_for(tmp_path):
     puzzles = generate().stdout.split()
     solutions = gridmill.solve(puzzles).strings()
     generate("-o", tmp_path / "a.csv")
-    assert read_csv((tmp_path / "a.csv").read_bytes()) == [
+    assert [row[:3] for row in read_csv((tmp_path / "a.csv").read_bytes())] == [
         ["puzzle", "solution", "clues"],
         *([puzzle, solution, "30"] for puzzle, solution in zip(puzzles, solutions, strict=True)),
     ]

@@ -2,6 +2,8 @@
 
 order.py         what is asked for, and whether it can be had; read it first
 terms.py         the symmetries' names, and the limits
+difficulty.py    the ratings that an order allows, and the givens that suit them
+refusals.py      the counts of givens that are out of reach
 stream.py        random numbers from a key and a counter
 full_grids.py    a full grid for each key, from the tables of partitions.py
 dig.py           a puzzle from each grid, with patterns.py, givens.py, swaps.py and trial.py

@@ -39,12 +39,13 @@ def fill(
     order: Order,
     bank: Taken | None = None,
     *,
+    rated: bool = False,
     threads: int = 1,
     on_progress: Callable[[Headway], None] | None = None,
     on_compile: Callable[[], None] | None = None,
 ) -> Generator[Rows, None, None]:
     """Blocks of rows. Closing the iterator, or an exception in it, stops the threads."""
-    maker, taken, stop = Maker(order, bank), Taken(), Stop()
+    maker, taken, stop = Maker(order, bank, rated=rated), Taken(), Stop()
     maker.warm_up(on_compile)
     began, given_out = time.monotonic(), 0
     blocks: deque[Future[Rows]] = deque()

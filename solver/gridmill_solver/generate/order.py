@@ -4,18 +4,26 @@ import hashlib
 import json
 import operator
 import secrets
-from dataclasses import KW_ONLY, asdict, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
 from typing import Any
 
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import InputError
-from gridmill_solver.generate import terms
+from gridmill_solver.generate.difficulty import allowed_ratings, suitable_clues
 from gridmill_solver.generate.patterns import possible_clues
-from gridmill_solver.terms import CELLS
+from gridmill_solver.generate.refusals import require_clues_in_reach, require_clues_to_suit
+from gridmill_solver.generate.spans import Span, clue_span, rating_span
+from gridmill_solver.generate.terms import DISTINCT_GRIDS, REACH, SYMMETRIES
+from gridmill_solver.rating.terms import DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES
 
-Span = int | str | tuple[int, int]
-"""A number, a pair, or text such as "24-28"."""
+_NAMES = {
+    "symmetry": (None, *SYMMETRIES),
+    "grade": (None, *GRADES),
+    "level": (None, *LEVELS),
+    "technique": (None, *TECHNIQUES),
+    "scale": SCALES,
+}
 
 
 @dataclass(frozen=True)
@@ -25,41 +33,70 @@ class Order:
     count: int
     _: KW_ONLY
     seed: int | None = None
+    level: str | None = None
+    rating: Span | None = None
+    technique: str | None = None
+    scale: str = DEFAULT_SCALE
+    grade: str | None = None
     clues: Span | None = None
     minimal: bool = False
     symmetry: str | None = None
-    grade: str | None = None
 
     def __post_init__(self) -> None:
-        seed = secrets.randbelow(10**12) if self.seed is None else _whole("seed", self.seed)
-        tidied = {"count": _whole("count", self.count), "seed": seed, "minimal": bool(self.minimal)}
+        for name, known in _NAMES.items():
+            if (given := getattr(self, name)) not in known:
+                listed = ", ".join(filter(None, known))
+                raise InputError(f"There is no {name} {given!r}; choose from {listed}.")
+        tidied: dict[str, Any] = {
+            "count": _whole("count", self.count),
+            "seed": secrets.randbelow(10**12) if self.seed is None else _whole("seed", self.seed),
+            "minimal": bool(self.minimal),
+        }
+        if self.clues is not None:
+            tidied["clues"] = clue_span(self.clues)
+        if self.rating is not None:
+            tidied["rating"] = tuple(end / 10 for end in rating_span(self.rating))
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
-        if self.count > terms.DISTINCT_GRIDS:
+
+        if self.count > DISTINCT_GRIDS:
             raise InputError(
-                f"There are only {terms.DISTINCT_GRIDS:,} solutions up to symmetry; ask for fewer."
+                f"There are only {DISTINCT_GRIDS:,} solutions up to symmetry; ask for fewer."
             )
-        _require_among("symmetry", self.symmetry, terms.SYMMETRIES)
-        _require_among("grade", self.grade, GRADES)
         if self.clues is not None:
-            object.__setattr__(self, "clues", _clue_span(self.clues))
-            self._require_clues_within_reach()
+            require_clues_in_reach(tidied["clues"], self.symmetry, self.minimal)
+        require_clues_to_suit(self.clue_counts, self.minimal, self.ratings, self.grade)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The seed, and the options that are not at their defaults."""
+        values = {field: getattr(self, field.name) for field in fields(self)[1:]}
+        return {field.name: value for field, value in values.items() if value != field.default}
 
     @cached_property
     def key(self) -> int:
-        """The start of all the order's random numbers. Every option but the count changes it."""
-        given = {name: value for name, value in asdict(self).items() if value and name != "count"}
-        if given.keys() <= {"seed", "symmetry"}:
-            given["clues"] = self.clue_counts * 2  # As if the default had been spelt out.
-        digest = hashlib.sha256(json.dumps(given, sort_keys=True).encode()).digest()
+        """The start of all the order's random numbers. Every option changes it."""
+        options = self.options
+        if options.keys() <= {"seed", "symmetry", "scale"}:
+            options["clues"] = self.clue_counts * 2  # As if the default had been spelt out.
+        digest = hashlib.sha256(json.dumps(options, sort_keys=True).encode()).digest()
         return int.from_bytes(digest[:8], signed=True)
+
+    @cached_property
+    def ratings(self) -> list[int] | None:
+        """The ratings that a puzzle may have, in tenths, or None if it need not be rated."""
+        rating = None if self.rating is None else rating_span(self.rating)
+        if not (self.level or rating or self.technique):
+            return None
+        return allowed_ratings(self.scale, self.level, rating, self.technique, self.grade)
 
     @cached_property
     def clue_counts(self) -> list[int]:
         """The counts of givens that a puzzle may have, from the fewest up."""
-        possible = sorted(possible_clues(self.symmetry))
-        if isinstance(self.clues, tuple):
-            return [n for n in possible if self.clues[0] <= n <= self.clues[1]]
+        possible = [n for n in sorted(possible_clues(self.symmetry)) if n]
+        if self.clues is not None:
+            low, high = clue_span(self.clues)
+            return [n for n in possible if low <= n <= high]
         if (usual := self._usual_clues) is None:
             return possible
         return [next(n for n in possible if n >= usual)]
@@ -69,75 +106,14 @@ class Order:
         """The counts of givens at which digging may stop. At 0 it goes on while it can."""
         if self.minimal or (self.clues is None and self._usual_clues is None):
             return [0]
-        return [n for n in self.clue_counts if n >= terms.REACH[self.symmetry].fewest]
+        return [n for n in self.clue_counts if n >= REACH[self.symmetry].fewest]
 
     @property
     def _usual_clues(self) -> int | None:
-        """The givens that suit the difficulty, or None for as few as digging leaves."""
-        if self.minimal:
-            return None
-        return terms.CLUES_FOR_GRADE.get(self.grade) if self.grade else terms.DEFAULT_CLUES
-
-    def _require_clues_within_reach(self) -> None:
-        assert isinstance(self.clues, tuple)
-        (low, high), counts, reach = self.clues, self.clue_counts, terms.REACH[self.symmetry]
-        givens = f"{low} givens" if low == high else f"{low} to {high} givens"
-        kind = f"with {givens}" + (f" and {self.symmetry} symmetry" if self.symmetry else "")
-        if high > CELLS or high < terms.FEWEST_POSSIBLE_CLUES:
-            raise InputError(
-                f"Puzzles with {high} givens and one solution do not exist; "
-                f"ask for {reach.fewest} to {CELLS}."
-            )
-        if high < reach.fewest:
-            raise InputError(
-                f"Puzzles {kind} are too rare to find by chance; ask for {reach.fewest} or more."
-            )
-        if not counts:
-            possible = possible_clues(self.symmetry)
-            below, above = max(n for n in possible if n < low), min(n for n in possible if n > low)
-            raise InputError(
-                f"Puzzles {kind} do not exist, as the givens come in groups; "
-                f"ask for {below} or {above}."
-            )
-        if self.minimal and counts[0] > reach.most_if_minimal:
-            raise InputError(
-                f"Minimal puzzles {kind} are too rare to find by chance, if there are any; "
-                f"ask for {reach.most_if_minimal} or fewer."
-            )
-        if self.grade not in (None, GRADES[0]) and low > terms.MOST_CLUES_BEYOND_NAKED_SINGLES:
-            raise InputError(
-                f"Puzzles {kind} are nearly all of the grade {GRADES[0]}, so {self.grade} is too "
-                "rare to find by chance; ask for fewer givens, or leave out --clues."
-            )
+        return None if self.minimal else suitable_clues(self.ratings, self.grade)
 
 
 def _whole(name: str, value: Any) -> int:
     if not hasattr(value, "__index__") or value < 0:
         raise InputError(f"The {name} cannot be {value!r}; give a whole number from 0 up.")
     return operator.index(value)
-
-
-def _require_among(what: str, given: str | None, known: tuple[str, ...]) -> None:
-    if given is not None and given not in known:
-        raise InputError(f"There is no {what} {given!r}; choose from {', '.join(known)}.")
-
-
-def _ends(span: Any) -> list[Any]:
-    """The low end and the high end, unless `span` is amiss."""
-    if isinstance(span, str):
-        span = span.split("-")
-    ends = list(span) if isinstance(span, list | tuple) else [span]
-    return ends * 2 if len(ends) == 1 else ends
-
-
-def _clue_span(span: Span) -> tuple[int, int]:
-    try:
-        ends = [int(end) if isinstance(end, str) else end for end in _ends(span)]
-        low, high = map(operator.index, ends)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"The count of givens cannot be {span!r}; give a number, or a range such as 24-28."
-        ) from None
-    if low > high:
-        raise InputError(f"The range of givens runs backwards; give {high}-{low}.")
-    return low, high

@@ -23,6 +23,8 @@ from gridmill_solver.generate.order import Order
 from gridmill_solver.generate.stream import attempt_keys
 from gridmill_solver.generate.terms import MAX_ATTEMPTS
 from gridmill_solver.jit import announcing
+from gridmill_solver.rating import rate as rater
+from gridmill_solver.rating.terms import BEYOND, TECHNIQUES
 from gridmill_solver.terms import CELLS
 
 Numbers = NDArray[np.int64]
@@ -41,12 +43,16 @@ class Rows(NamedTuple):
     puzzles: Grids
     solutions: Grids
     prints: Fingerprints
+    ratings: NDArray[np.int16]
+    """In tenths. Like `techniques`, which are positions in `TECHNIQUES`, 0 unless rated."""
+    techniques: NDArray[np.int16]
 
     @classmethod
     def blank(cls, numbers: Numbers) -> "Rows":
         attempts, prints = np.zeros((2, len(numbers)), np.int64)
         puzzles, solutions = np.zeros((2, len(numbers), CELLS), np.uint8)
-        return cls(numbers.copy(), attempts, puzzles, solutions, prints)
+        ratings, techniques = np.zeros((2, len(numbers)), np.int16)
+        return cls(numbers.copy(), attempts, puzzles, solutions, prints, ratings, techniques)
 
     def only(self, chosen: NDArray[Any]) -> "Rows":
         return Rows(*(field[chosen] for field in self))
@@ -60,8 +66,10 @@ class Rows(NamedTuple):
 class Maker:
     """Makes any rows of one order, with no solution that `bank` holds. Threads may share it."""
 
-    def __init__(self, order: Order, bank: Taken | None = None) -> None:
+    def __init__(self, order: Order, bank: Taken | None = None, *, rated: bool = False) -> None:
+        """With `rated`, the rows get their ratings even if the order does not need them."""
         self.order, self._bank = order, bank or Taken()
+        self._rated = rated or order.ratings is not None
         self.tried = self.found = 0
         """The attempts that have been judged so far, and those of them that fitted."""
         self._counting = threading.Lock()
@@ -105,7 +113,7 @@ class Maker:
         keys = attempt_keys(order.key, numbers, attempts)
         solutions = full_grids(keys)
         puzzles = dig(keys, solutions, order.symmetry, order.targets, order.clue_counts[-1])
-        return Rows(numbers, attempts, puzzles, solutions, np.zeros_like(keys))
+        return Rows.blank(numbers)._replace(attempts=attempts, puzzles=puzzles, solutions=solutions)
 
     def _first_fits(self, made: Rows, tries: int, stop: Stop) -> NDArray[np.intp]:
         """For each run of `tries` attempts, the place in `made` of the first that fits, or -1."""
@@ -130,5 +138,18 @@ class Maker:
         if self.order.grade:
             found = grades(made.puzzles[places], made.solutions[places], stop)
             places = places[found == GRADES.index(self.order.grade)]
+        if self._rated:
+            places = self._rate(made, places, stop)
         made.prints[places] = fingerprints(made.solutions[places])
         return places[~self._bank.holds(made.prints[places])]
+
+    def _rate(self, made: Rows, places: NDArray[np.intp], stop: Stop) -> NDArray[np.intp]:
+        """Those whose rating fits. The rater leaves a puzzle at its first step that is too hard."""
+        order = self.order
+        lowest, highest = (order.ratings[0], order.ratings[-1]) if order.ratings else (0, BEYOND)
+        found = rater.rate(made.puzzles[places], scale=order.scale, limit=highest, stop=stop)
+        made.ratings[places], made.techniques[places] = found.rating, found.technique
+        fit = (found.rating >= lowest) & (found.rating <= highest)
+        if order.technique:
+            fit &= found.technique == TECHNIQUES.index(order.technique)
+        return places[fit]

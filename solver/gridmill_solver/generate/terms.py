@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 DEFAULT_CLUES = 30
-FEWEST_POSSIBLE_CLUES = 17
 DISTINCT_GRIDS = 5_472_730_538
 """How many full grids there are, up to symmetry."""
 MAX_ATTEMPTS = 20_000_000
@@ -27,8 +26,3 @@ REACH = {
     "dihedral": Reach(24, 52),
 }
 SYMMETRIES = tuple(filter(None, REACH))
-
-MOST_CLUES_BEYOND_NAKED_SINGLES = 55
-"""With more, next to every puzzle falls to naked singles."""
-CLUES_FOR_GRADE = {"naked_singles": 36, "hidden_singles": 30}
-"""Where most puzzles have the grade. The harder grades are commonest among minimal puzzles."""
