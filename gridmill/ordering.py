@@ -75,11 +75,11 @@ def generate(
     if not_in is not None:
         solutions = direct.solve(not_in).grids.reshape(-1, CELLS)
         bank.add(fingerprints(solutions[solutions[:, 0] != 0]))
-    whole = Rows.blank(np.arange(1, order.count + 1))
-    for rows in made_here(order, bank, workers, on_progress):
-        whole.put(rows.numbers - 1, rows)
+    whole, done, rated = Rows.blank(order.count), 0, order.ratings is not None
+    for rows in made_here(order, bank, workers, on_progress, rated=rated):
+        whole.put(slice(done, done := done + len(rows.puzzles)), rows)
     boards = whole.puzzles.reshape(-1, 9, 9), whole.solutions.reshape(-1, 9, 9)
-    return Generated(order, *boards, (whole.ratings, whole.techniques) if order.ratings else None)
+    return Generated(order, *boards, (whole.ratings, whole.techniques) if rated else None)
 
 
 def made_here(

@@ -12,7 +12,7 @@ from gridmill_solver.terms import CELLS
 
 MOST_COPIES = 100_000
 _STEP = np.uint64(0x9E3779B97F4A7C15)
-_LINE_ORDERS = np.array(
+LINE_ORDERS = np.array(
     [
         [3 * band + line for band, lines in zip(bands, within, strict=True) for line in lines]
         for bands, *within in itertools.product(itertools.permutations(range(3)), repeat=4)
@@ -83,7 +83,7 @@ def _mixed(state: np.uint64) -> np.uint64:
 def _move_all(
     grids: Grids, puzzles: Grids, seed: np.uint64, labels: Grids, moved: NDArray[np.uint8]
 ) -> None:
-    orders = np.uint64(len(_LINE_ORDERS))
+    orders = np.uint64(len(LINE_ORDERS))
     for index in range(len(grids)):
         grid, key = grids[index], _mixed(seed)
         for row in range(9):
@@ -97,7 +97,7 @@ def _move_all(
             lot = _mixed(key + np.uint64(copy) * _STEP)
             down, across = (1, 9) if lot & np.uint64(1) else (9, 1)
             lot >>= np.uint64(1)
-            rows, columns = _LINE_ORDERS[lot % orders], _LINE_ORDERS[lot // orders % orders]
+            rows, columns = LINE_ORDERS[lot % orders], LINE_ORDERS[lot // orders % orders]
             lot //= orders * orders
             for digit in range(1, 10):
                 other = 1 + np.int64(lot % np.uint64(digit))

@@ -2,9 +2,10 @@ import numpy as np
 
 from gridmill_solver.analyses.canonical import canonical_forms
 from gridmill_solver.arrays import Stop
+from gridmill_solver.generate.draws import grids_of
 from gridmill_solver.generate.fill import fill
 from gridmill_solver.generate.order import Order
-from gridmill_solver.generate.rows import Rows
+from gridmill_solver.generate.rows import Maker, Rows
 
 MOVES = {
     None: [],
@@ -21,6 +22,12 @@ MOVES = {
 def made(count, bank=None, threads=1, seed=1, **options):
     blocks = fill(Order(count, seed=seed, **options), bank, threads=threads)
     return Rows(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def made_alone(order, numbers, stop=None):
+    """Some rows, from their first draws, and the maker that has counted their attempts."""
+    maker, numbers = Maker(order), np.array(numbers)
+    return maker.make(numbers, grids_of(order, numbers, 0 * numbers), stop or Stop()), maker
 
 
 def classes(solutions):

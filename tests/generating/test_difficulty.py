@@ -9,10 +9,9 @@ from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import InputError
 from gridmill_solver.generate.order import Order
-from gridmill_solver.generate.rows import Maker
 from gridmill_solver.rating.rate import rate
 from gridmill_solver.rating.terms import LEVELS, SCALES, TECHNIQUES, level_of
-from tests.generating.samples import classes, made
+from tests.generating.samples import classes, made, made_alone
 
 
 def rated_afresh(count, **options):
@@ -60,8 +59,7 @@ def test_puzzles_of_no_asked_difficulty_are_rated_on_first_use():
     ("level", "share"), [("easy", 0.8), ("medium", 0.45), ("hard", 0.15), ("diabolical", 0.25)]
 )
 def test_the_givens_are_chosen_to_suit_the_level(level, share):
-    maker = Maker(Order(300, level=level, seed=1))
-    maker.make(np.arange(1, 301), Stop())
+    _, maker = made_alone(Order(300, level=level, seed=1), range(1, 301))
     assert maker.found / maker.tried > share
 
 
@@ -112,3 +110,9 @@ def test_no_order_is_refused_that_a_puzzle_meets(scale):
 def test_a_difficulty_that_cannot_be_met_is_refused_with_the_reason(options, message):
     with pytest.raises(InputError, match=message):
         Order(1, **options)
+
+
+@pytest.mark.parametrize("options", [{"level": "diabolical"}, {"rating": "0-20"}], ids=str)
+def test_rating_only_as_far_as_needed_gives_the_same_puzzles(options):
+    in_full = gridmill.generate(100, seed=1, **options).puzzles
+    assert (made(100, **options).puzzles == in_full.reshape(-1, 81)).all()

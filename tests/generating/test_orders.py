@@ -5,7 +5,6 @@ import pytest
 
 from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.analyses.terms import GRADES
-from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.generate import generate, rows
 from gridmill_solver.generate.order import Order
@@ -13,7 +12,7 @@ from gridmill_solver.generate.patterns import groups_of
 from gridmill_solver.generate.terms import REACH
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status
-from tests.generating.samples import MOVES, is_symmetric, made
+from tests.generating.samples import MOVES, is_symmetric, made, made_alone
 
 
 def proved(new, solver="backtrack"):
@@ -87,8 +86,7 @@ def test_each_puzzle_has_the_grade_asked_for(grade, options):
 
 @pytest.mark.parametrize("grade", GRADES)
 def test_the_givens_are_chosen_to_suit_the_grade(grade):
-    maker = rows.Maker(Order(200, grade=grade, seed=1))
-    maker.make(np.arange(1, 201), Stop())
+    _, maker = made_alone(Order(200, grade=grade, seed=1), range(1, 201))
     assert maker.found / maker.tried > (0.5 if grade.endswith("singles") else 0.03)
 
 

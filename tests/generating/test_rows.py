@@ -9,16 +9,16 @@ import pytest
 
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import Stopped
-from gridmill_solver.generate import rows
+from gridmill_solver.generate import draws, rows
 from gridmill_solver.generate.fingerprints import Taken, fingerprints
 from gridmill_solver.generate.order import Order
 from gridmill_solver.symmetry import scramble
-from tests.generating.samples import classes, made
+from tests.generating.samples import classes, made, made_alone
 from tests.solver.samples import output_of, start_python
 from tests.support.waiting import until
 
 OPTIONS = {"seed": 7, "symmetry": "rotate180", "clues": "24-28"}
-DIGEST = "4722042155b71c8b"
+DIGEST = "6938555c3dc4ea9b"
 MAKE = f"""
 import hashlib
 from gridmill_solver.generate.fill import fill
@@ -40,10 +40,9 @@ def test_the_puzzles_are_the_same_at_another_vector_width():
 
 
 def test_a_row_is_the_same_alone_and_in_any_company():
-    options = {"seed": 3, "grade": "subsets"}
-    whole, maker = made(300, **options), rows.Maker(Order(300, **options))
+    whole, order = made(300, grade="subsets"), Order(300, seed=1, grade="subsets")
     for numbers in ([300], [17, 5, 211], range(100, 200)):
-        some = maker.make(np.array(numbers), Stop())
+        some, _ = made_alone(order, numbers)
         assert all(map(np.array_equal, some, whole.only(np.array(numbers) - 1)))
 
 
@@ -71,23 +70,22 @@ def test_a_bank_replaces_only_the_rows_that_it_holds_even_in_disguise():
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_a_row_takes_its_first_attempt_that_no_lower_row_has(monkeypatch, threads):
-    # With so few fingerprints, most rows meet another's.
-    monkeypatch.setattr(rows, "fingerprints", lambda solutions: fingerprints(solutions) % 256)
-    maker, expected = rows.Maker(Order(200, seed=1, clues=60)), []
-    for number in range(1, 201):
-        for attempt in itertools.count():
-            row = maker.make(np.array([number]), Stop(), np.array([attempt]))
-            if row.prints[0] not in expected:
-                expected.append(row.prints[0])
-                break
-    assert made(200, threads=threads, clues=60).prints.tolist() == expected
+def test_a_row_takes_its_first_draw_that_no_lower_row_has(monkeypatch, threads):
+    def few_prints(grids):
+        return fingerprints(grids) % 256  # Most rows then meet another's.
+
+    monkeypatch.setattr(draws, "fingerprints", few_prints)
+    monkeypatch.setattr(draws, "BLOCK", 64)
+    order, expected = Order(200, seed=1), []
+    for number in np.arange(1, 201)[:, None]:
+        grids = (draws.grids_of(order, number, np.array([n])) for n in itertools.count())
+        expected.append(next(n for [n] in map(few_prints, grids) if n not in expected))
+    assert few_prints(made(200, threads=threads).solutions).tolist() == expected
 
 
 def test_a_long_order_repeats_no_solution_where_chance_would():
-    order = Order(200_000, seed=1, clues=81)
-    unchecked = rows.Maker(order).make(np.arange(1, 200_001), Stop())
-    assert len(np.unique(unchecked.prints)) < 200_000
+    unchecked, _ = made_alone(Order(200_000, seed=1, clues=81), range(1, 200_001))
+    assert len(classes(unchecked.solutions)) < 200_000
     assert len(classes(made(200_000, clues=81).solutions)) == 200_000
 
 
@@ -101,9 +99,10 @@ def test_a_set_of_fingerprints_holds_what_was_added_and_no_more():
 
 
 def test_a_rare_order_can_be_stopped():
-    maker, stop = rows.Maker(Order(1, clues=55, grade="subsets", seed=1)), Stop()
+    order, one, stop = Order(1, clues=55, grade="subsets", seed=1), np.array([1]), Stop()
+    maker = rows.Maker(order)
     stopper = threading.Thread(target=lambda: (until(lambda: maker.tried), stop.set()))
     stopper.start()
     with pytest.raises(Stopped):
-        maker.make(np.array([1]), stop)
+        maker.make(one, draws.grids_of(order, one, one), stop)
     stopper.join()

@@ -1,15 +1,14 @@
 """New puzzles, made to order. docs/solvers.md gives the method.
 
-order.py         what is asked for, and whether it can be had; read it first
-terms.py         the symmetries' names, and the limits
-difficulty.py    the ratings that an order allows, and the givens that suit them
-refusals.py      the counts of givens that are out of reach
-stream.py        random numbers from a key and a counter
-full_grids.py    a full grid for each key, from the tables of partitions.py
-dig.py           a puzzle from each grid, with patterns.py, givens.py, swaps.py and trial.py
-rows.py          each row's first attempt that fits the order
-fingerprints.py  how solutions are compared
-fill.py          all the rows of an order, in order, on several threads
+order.py       what is asked for; read it first
+difficulty.py  the ratings that an order allows, and the givens that suit them
+refusals.py    the counts of givens that are out of reach
+stream.py      random numbers from a key and a counter
+full_grids.py  a full grid for each key, from the tables of partitions.py
+draws.py       a grid for each row, compared with all others by fingerprints.py
+dig.py         a puzzle from a grid, with patterns.py, givens.py, swaps.py and trial.py
+rows.py        each row's first attempt that fits the order
+fill.py        all the rows of an order, on several threads
 """
 
 from collections.abc import Iterator

@@ -40,8 +40,8 @@ from gridmill_solver.vector.lanes import any_lane, lanes_in
 from gridmill_solver.vector.memory import Integers, Layout, Memory, in_lane, integers, planes
 from gridmill_solver.vector.planes import LANES, Plane
 
-# What each part of the work draws from, as a counter of the key. `full_grids` takes lower ones.
-_TURNS, _TARGET = 8, 9
+# What each part of the work draws from, as a counter of an attempt's key.
+_TURNS, _TARGET = 0, 1
 
 
 class Digs(Layout):

@@ -1,21 +1,17 @@
-"""All the rows of an order, in order and with no solution twice, made on several threads.
-
-A row takes its first attempt that fits and whose solution no lower row has. Threads make blocks
-of rows as if there were no others, and the rare row that repeats a lower one is made again.
-"""
+"""All the rows of an order, in order, made on several threads."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import dataclass
 
-import numpy as np
-
 from gridmill_solver.arrays import Stop
+from gridmill_solver.generate.draws import distinct_grids
 from gridmill_solver.generate.fingerprints import Taken
 from gridmill_solver.generate.order import Order
-from gridmill_solver.generate.rows import MOST_AT_ONCE, Maker, Rows
+from gridmill_solver.generate.rows import Maker, Rows
 
 FIRST_BLOCK = 32
 BLOCK_SECONDS, LAST_BLOCK_SECONDS = 0.5, 0.05
@@ -45,49 +41,42 @@ def fill(
     on_compile: Callable[[], None] | None = None,
 ) -> Generator[Rows, None, None]:
     """Blocks of rows. Closing the iterator, or an exception in it, stops the threads."""
-    maker, taken, stop = Maker(order, bank, rated=rated), Taken(), Stop()
+    maker, stop = Maker(order, rated=rated), Stop()
     maker.warm_up(on_compile)
-    began, given_out = time.monotonic(), 0
-    blocks: deque[Future[Rows]] = deque()
+    began = time.monotonic()
 
-    def result(future: Future[Rows]) -> Rows:
+    def block_size(left: int) -> int:
+        """Blocks shrink toward the end, so that the threads finish together."""
+        pace = maker.found / (time.monotonic() - began) / threads
+        share = max(left / threads / 2, pace * LAST_BLOCK_SECONDS, 1)
+        return int(min(max(pace * BLOCK_SECONDS, FIRST_BLOCK), share))
+
+    def start_blocks() -> Iterator[Future[Rows]]:
+        for numbers, _, grids in drawn:
+            while len(numbers):
+                size = block_size(order.count - numbers[0] + 1)
+                yield pool.submit(maker.make, numbers[:size], grids[:size], stop)
+                numbers, grids = numbers[size:], grids[size:]
+
+    def result(block: Future[Rows]) -> Rows:
         while True:
+            ended = wait([block], REPORT_SECONDS).done
             if on_progress:
-                done = min(maker.found, order.count)
-                on_progress(Headway(order.count, done, maker.tried, time.monotonic() - began))
-            if wait([future], REPORT_SECONDS).done:
-                return future.result()
+                seconds = time.monotonic() - began
+                on_progress(Headway(order.count, maker.found, maker.tried, seconds))
+            if ended:
+                return block.result()
 
-    with ThreadPoolExecutor(threads) as pool, ThreadPoolExecutor(1) as aside:
+    ahead: deque[Future[Rows]] = deque()
+    drawn = distinct_grids(order, bank or Taken(), threads)
+    with closing(drawn), ThreadPoolExecutor(threads) as pool:
         try:
-            while blocks or given_out < order.count:
-                while len(blocks) < BLOCKS_AHEAD * threads and (left := order.count - given_out):
-                    pace = maker.found / (time.monotonic() - began) / threads
-                    size = _block_size(pace, left, threads)
-                    numbers = np.arange(given_out + 1, given_out + size + 1)
-                    blocks.append(pool.submit(maker.make, numbers, stop))
-                    given_out += size
-                rows = result(blocks.popleft())
-                yield result(aside.submit(without_repeats, rows, taken, maker, stop))
+            for block in start_blocks():
+                ahead.append(block)
+                if len(ahead) == BLOCKS_AHEAD * threads:
+                    yield result(ahead.popleft())
+            while ahead:
+                yield result(ahead.popleft())
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
-
-
-def _block_size(pace: float, left: int, threads: int) -> int:
-    """Blocks shrink toward the end, so that threads finish together. `pace` is a thread's."""
-    usual = min(max(pace * BLOCK_SECONDS, FIRST_BLOCK), MOST_AT_ONCE)
-    share = max(left / threads / 2, pace * LAST_BLOCK_SECONDS, 1)
-    return int(min(usual, share, left))
-
-
-def without_repeats(rows: Rows, taken: Taken, maker: Maker, stop: Stop) -> Rows:
-    """Move each row on while `taken` or an earlier row has its solution, and add them all."""
-    while True:
-        repeats = taken.holds(rows.prints)
-        ranks = np.argsort(rows.prints, kind="stable")
-        repeats[ranks[1:][np.diff(rows.prints[ranks]) == 0]] = True
-        if not len(places := np.flatnonzero(repeats)):
-            taken.add(rows.prints)
-            return rows
-        rows.put(places, maker.make(rows.numbers[places], stop, rows.attempts[places] + 1))

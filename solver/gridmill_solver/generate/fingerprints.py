@@ -1,7 +1,7 @@
 """Solutions as 64-bit numbers that no symmetry changes, and sets of those.
 
-Two different solutions share a fingerprint once in 2**64 times. That would only make a row pass
-over a good attempt, and do so on every run.
+Two different solutions share a fingerprint once in 2**64 times. That would only make a row draw
+its grid again, and do so on every run.
 """
 
 import numpy as np
@@ -38,6 +38,11 @@ class Taken:
 
     def __init__(self) -> None:
         self._runs: list[Fingerprints] = []
+
+    def copy(self) -> "Taken":
+        twin = Taken()
+        twin._runs = self._runs.copy()
+        return twin
 
     def add(self, prints: Fingerprints) -> None:
         run = np.sort(prints)

@@ -1,7 +1,7 @@
-"""The rows of an order. A row is its first attempt that fits, and so a function of its number.
+"""The rows of an order. A row is the first attempt on its grid that fits.
 
-An attempt is a full grid and a puzzle dug from it, both drawn from the key of the order, the
-row's number and the attempt's. How many attempts are made at once changes only the speed.
+An attempt rearranges the grid's lines and digs a puzzle from it, as the order's key, the row's
+number and the attempt's decide. How many attempts are made at once changes only the speed.
 """
 
 import threading
@@ -15,19 +15,20 @@ from gridmill_solver.analyses.grade import grades
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Grids, Stop
 from gridmill_solver.check import clue_counts
-from gridmill_solver.errors import GridmillError, Stopped
+from gridmill_solver.errors import Stopped
 from gridmill_solver.generate.dig import dig
-from gridmill_solver.generate.fingerprints import Fingerprints, Taken, fingerprints
-from gridmill_solver.generate.full_grids import full_grids
+from gridmill_solver.generate.draws import Numbers, grids_of
+from gridmill_solver.generate.fingerprints import fingerprints
 from gridmill_solver.generate.order import Order
-from gridmill_solver.generate.stream import attempt_keys
-from gridmill_solver.generate.terms import MAX_ATTEMPTS
+from gridmill_solver.generate.rearrange import rearranged
+from gridmill_solver.generate.stream import row_keys
+from gridmill_solver.generate.terms import MAX_ATTEMPTS, TooRare
 from gridmill_solver.jit import announcing
-from gridmill_solver.rating import rate as rater
+from gridmill_solver.rating.rate import rate
 from gridmill_solver.rating.terms import BEYOND, TECHNIQUES
 from gridmill_solver.terms import CELLS
 
-Numbers = NDArray[np.int64]
+Places = NDArray[np.intp]
 
 FEWEST_AT_ONCE, MOST_AT_ONCE = 256, 16_384
 """Attempts. Fewer would leave lanes idle, and more would keep a `Stop` waiting."""
@@ -36,40 +37,33 @@ GAMBLE = 0.15
 
 
 class Rows(NamedTuple):
-    numbers: Numbers
-    """A row's number counts from 1, as `seq` does."""
-    attempts: Numbers
-    """How many of the row's attempts came before this one."""
     puzzles: Grids
     solutions: Grids
-    prints: Fingerprints
     ratings: NDArray[np.int16]
-    """In tenths. Like `techniques`, which are positions in `TECHNIQUES`, 0 unless rated."""
+    """In tenths. Like `techniques`, which are positions in `TECHNIQUES`, only if rated."""
     techniques: NDArray[np.int16]
 
     @classmethod
-    def blank(cls, numbers: Numbers) -> "Rows":
-        attempts, prints = np.zeros((2, len(numbers)), np.int64)
-        puzzles, solutions = np.zeros((2, len(numbers), CELLS), np.uint8)
-        ratings, techniques = np.zeros((2, len(numbers)), np.int16)
-        return cls(numbers.copy(), attempts, puzzles, solutions, prints, ratings, techniques)
+    def blank(cls, count: int) -> "Rows":
+        puzzles, solutions = np.zeros((2, count, CELLS), np.uint8)
+        return cls(puzzles, solutions, *np.zeros((2, count), np.int16))
 
-    def only(self, chosen: NDArray[Any]) -> "Rows":
-        return Rows(*(field[chosen] for field in self))
+    def only(self, places: Places) -> "Rows":
+        fields: Any = self
+        return Rows(*(field.take(places, axis=0) for field in fields))
 
-    def put(self, places: NDArray[np.intp], rows: "Rows") -> None:
+    def put(self, places: Places | slice, rows: "Rows") -> None:
         field: Any
         for field, values in zip(self, rows, strict=True):
             field[places] = values
 
 
 class Maker:
-    """Makes any rows of one order, with no solution that `bank` holds. Threads may share it."""
+    """Makes any rows of one order. Threads may share it."""
 
-    def __init__(self, order: Order, bank: Taken | None = None, *, rated: bool = False) -> None:
-        """With `rated`, the rows get their ratings even if the order does not need them."""
-        self.order, self._bank = order, bank or Taken()
-        self._rated = rated or order.ratings is not None
+    def __init__(self, order: Order, *, rated: bool = False) -> None:
+        """With `rated`, the rows get their ratings. Else the rater does only what is needed."""
+        self.order, self._rated = order, rated
         self.tried = self.found = 0
         """The attempts that have been judged so far, and those of them that fitted."""
         self._counting = threading.Lock()
@@ -77,77 +71,73 @@ class Maker:
 
     def warm_up(self, on_compile: Callable[[], None] | None = None) -> None:
         """Load the kernels. If they must first be compiled, call `on_compile` once."""
-        one = np.ones(1, np.int64)
+        one, first = np.ones(1, np.int64), np.zeros(1, np.intp)
         with announcing(on_compile):
-            attempt = self._attempt(one, one)
-            self._fitting(attempt, np.zeros(1, np.intp), Stop())
-            fingerprints(attempt.solutions)
+            fingerprints(grids := grids_of(self.order, one, one))
+            self._fitting(self._attempt(one, grids, first, one), first, Stop())
 
-    def make(self, numbers: Numbers, stop: Stop, passed_over: Numbers | None = None) -> Rows:
-        """The rows with these numbers, each without its first `passed_over` attempts."""
-        rows, waiting = Rows.blank(numbers), np.arange(len(numbers))
-        if passed_over is not None:
-            rows.attempts[:] = passed_over
+    def make(self, numbers: Numbers, grids: Grids, stop: Stop) -> Rows:
+        """The rows that have these numbers and these grids."""
+        rows, waiting = Rows.blank(len(numbers)), np.arange(len(numbers))
+        failed = np.zeros(len(numbers), np.int64)
         while len(waiting):
             tries = max(self._worth_trying(), FEWEST_AT_ONCE // len(waiting))
             # The lowest rows go first, so that an order that is too rare is soon found out.
             places, waiting = np.split(waiting, [MOST_AT_ONCE // tries])
-            attempts = rows.attempts[places, None] + np.arange(tries)
-            made = self._attempt(numbers[places].repeat(tries), attempts.ravel())
+            attempts = failed[places, None] + np.arange(tries)
+            made = self._attempt(numbers, grids, places.repeat(tries), attempts.ravel())
             firsts = self._first_fits(made, tries, stop)
-            rows.attempts[places] += tries
-            rows.put(places[firsts >= 0], made.only(firsts[firsts >= 0]))
-            waiting = np.concatenate([places[firsts < 0], waiting])
-            if rows.attempts[places].max() >= MAX_ATTEMPTS:
-                raise GridmillError(
+            failed[places] += np.where(firsts < 0, tries, firsts % tries)
+            if failed[places].max() >= MAX_ATTEMPTS:
+                raise TooRare(
                     f"None of {MAX_ATTEMPTS:,} attempts at one puzzle fitted the order, so it is "
                     "too rare to fill; widen a range, or leave out an option."
                 )
+            rows.put(places[firsts >= 0], made.only(firsts[firsts >= 0]))
+            waiting = np.concatenate([places[firsts < 0], waiting])
         return rows
 
     def _worth_trying(self) -> int:
-        return int(np.clip(GAMBLE * self.tried / (self.found + 1), 1, MOST_AT_ONCE))
+        return min(max(int(GAMBLE * self.tried / (self.found + 1)), 1), MOST_AT_ONCE)
 
-    def _attempt(self, numbers: Numbers, attempts: Numbers) -> Rows:
+    def _attempt(self, numbers: Numbers, grids: Grids, places: Places, attempts: Numbers) -> Rows:
         order = self.order
-        keys = attempt_keys(order.key, numbers, attempts)
-        solutions = full_grids(keys)
+        keys = row_keys(order.key, numbers[places], attempts)
+        solutions = rearranged(grids, places, keys)
         puzzles = dig(keys, solutions, order.symmetry, order.targets, order.clue_counts[-1])
-        return Rows.blank(numbers)._replace(attempts=attempts, puzzles=puzzles, solutions=solutions)
+        return Rows(puzzles, solutions, *np.zeros((2, len(keys)), np.int16))
 
-    def _first_fits(self, made: Rows, tries: int, stop: Stop) -> NDArray[np.intp]:
+    def _first_fits(self, made: Rows, tries: int, stop: Stop) -> Places:
         """For each run of `tries` attempts, the place in `made` of the first that fits, or -1."""
-        table = np.arange(len(made.numbers)).reshape(-1, tries)
+        table = np.arange(len(made.puzzles)).reshape(-1, tries)
         right_clues = self._clues_fit[clue_counts(made.puzzles)]
         firsts, start = np.full(len(table), -1), 0
         while start < tries and (firsts < 0).any():
-            end = start + self._worth_trying()
+            end = min(start + self._worth_trying(), tries)
             judged = table[firsts < 0, start:end].ravel()
             fits = self._fitting(made, judged[right_clues[judged]], stop)
             if stop.is_set():
                 raise Stopped("The order was stopped before it was filled.")
-            runs, earliest = np.unique(fits // tries, return_index=True)
-            firsts[runs], start = fits[earliest], end
+            fits = fits[np.diff(fits // tries, prepend=-1) > 0]
+            firsts[fits // tries], start = fits, end
             with self._counting:
-                self.tried += len(judged) - int(np.sum(min(end, tries) - 1 - firsts[runs] % tries))
-                self.found += len(runs)
+                self.tried += len(judged) - int(np.sum(end - 1 - fits % tries))
+                self.found += len(fits)
         return firsts
 
-    def _fitting(self, made: Rows, places: NDArray[np.intp], stop: Stop) -> NDArray[np.intp]:
-        """Those of these attempts that fit, given that their givens do. The cheap tests lead."""
-        if self.order.grade:
-            found = grades(made.puzzles[places], made.solutions[places], stop)
-            places = places[found == GRADES.index(self.order.grade)]
-        if self._rated:
-            places = self._rate(made, places, stop)
-        made.prints[places] = fingerprints(made.solutions[places])
-        return places[~self._bank.holds(made.prints[places])]
-
-    def _rate(self, made: Rows, places: NDArray[np.intp], stop: Stop) -> NDArray[np.intp]:
-        """Those whose rating fits. The rater leaves a puzzle at its first step that is too hard."""
+    def _fitting(self, made: Rows, places: Places, stop: Stop) -> Places:
+        """Those of these attempts that fit, given that their givens do. The cheap test leads."""
         order = self.order
+        if order.grade:
+            tiers = grades(made.puzzles[places], made.solutions[places], stop)
+            places = places[tiers == GRADES.index(order.grade)]
+        if not (order.ratings or self._rated):
+            return places
+        # The rater leaves a puzzle at its first step above the limit.
         lowest, highest = (order.ratings[0], order.ratings[-1]) if order.ratings else (0, BEYOND)
-        found = rater.rate(made.puzzles[places], scale=order.scale, limit=highest, stop=stop)
+        settled_early = highest == BEYOND and not (self._rated or order.technique)
+        limit = max(lowest - 1, 0) if settled_early else highest
+        found = rate(made.puzzles[places], scale=order.scale, limit=limit, stop=stop)
         made.ratings[places], made.techniques[places] = found.rating, found.technique
         fit = (found.rating >= lowest) & (found.rating <= highest)
         if order.technique:

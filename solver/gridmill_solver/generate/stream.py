@@ -1,7 +1,7 @@
 """Random numbers that are a function of a key and a counter, and so the same in any company.
 
 A word is SplitMix64's output for that place in the key's sequence. A word can serve as a key:
-an order's key gives each row's, and a row's gives each attempt's.
+an order's key gives each row's, and a row's gives each draw's and each attempt's.
 """
 
 from typing import Any
@@ -55,15 +55,16 @@ def shuffle(items: NDArray[np.uint8], count: int, key: int) -> None:
         items[place] = item
 
 
-def attempt_keys(order_key: int, numbers: NDArray[np.int64], attempts: NDArray[np.int64]) -> Keys:
+def row_keys(order_key: int, numbers: NDArray[np.int64], counters: NDArray[np.int64]) -> Keys:
+    """The key of one draw or attempt, for each of these rows."""
     keys = np.empty(len(numbers), np.int64)
-    _derive_all(order_key, read_only(numbers), read_only(attempts), keys)
+    _derive_all(order_key, read_only(numbers), read_only(counters), keys)
     return keys
 
 
 @kernel
 def _derive_all(
-    order_key: int, numbers: NDArray[np.int64], attempts: NDArray[np.int64], keys: Keys
+    order_key: int, numbers: NDArray[np.int64], counters: NDArray[np.int64], keys: Keys
 ) -> None:
     for index in range(len(keys)):
-        keys[index] = random_word(random_word(order_key, numbers[index]), attempts[index])
+        keys[index] = random_word(random_word(order_key, numbers[index]), counters[index])

@@ -2,11 +2,17 @@
 
 from typing import NamedTuple
 
+from gridmill_solver.errors import GridmillError
+
 DEFAULT_CLUES = 30
 DISTINCT_GRIDS = 5_472_730_538
 """How many full grids there are, up to symmetry."""
 MAX_ATTEMPTS = 20_000_000
-"""For one row. An order that gets so far is too rare, and ends with an error."""
+"""For one row."""
+
+
+class TooRare(GridmillError):
+    """A row has used up its attempts, so its order cannot be filled."""
 
 
 class Reach(NamedTuple):

@@ -1,0 +1,71 @@
+"""Which full grid each row of an order has: its first draw that no bank and no lower row has.
+
+This is all that a row owes to other rows, and it is settled before any digging. Nearly every row
+keeps its first draw, so a count of **redraws** is all that need travel with a row's number.
+"""
+
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_solver.arrays import Grids
+from gridmill_solver.generate.fingerprints import Fingerprints, Taken, fingerprints
+from gridmill_solver.generate.full_grids import full_grids
+from gridmill_solver.generate.order import Order
+from gridmill_solver.generate.stream import row_keys
+
+BLOCK = 16_384
+
+Numbers = NDArray[np.int64]
+
+
+class Drawn(NamedTuple):
+    numbers: Numbers
+    """A row's number counts from 1, as `seq` does."""
+    redraws: Numbers
+    grids: Grids
+
+
+def grids_of(order: Order, numbers: Numbers, redraws: Numbers) -> Grids:
+    # A row's attempts count up from 0, so its draws count down from there.
+    return full_grids(row_keys(order.key, numbers, -1 - redraws))
+
+
+def distinct_grids(order: Order, bank: Taken, threads: int) -> Generator[Drawn, None, None]:
+    """The grids of all the rows, in blocks and in order."""
+    taken = bank.copy()
+    ahead: deque[Future[tuple[Drawn, Fingerprints]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for first in range(1, order.count + 1, BLOCK):
+            numbers = np.arange(first, min(first + BLOCK, order.count + 1))
+            ahead.append(pool.submit(_draw, order, numbers, np.zeros_like(numbers)))
+            if len(ahead) > threads:
+                yield _without_repeats(order, *ahead.popleft().result(), taken)
+        while ahead:
+            yield _without_repeats(order, *ahead.popleft().result(), taken)
+
+
+def _draw(order: Order, numbers: Numbers, redraws: Numbers) -> tuple[Drawn, Fingerprints]:
+    grids = grids_of(order, numbers, redraws)
+    return Drawn(numbers, redraws, grids), fingerprints(grids)
+
+
+def _without_repeats(order: Order, drawn: Drawn, prints: Fingerprints, taken: Taken) -> Drawn:
+    """Draw again while `taken` or a lower row has a row's grid, and then add them all.
+
+    A row that gives way to one that later gives way itself loses nothing: the grid stays taken.
+    """
+    while True:
+        repeats, ascending = taken.holds(prints), np.sort(prints)
+        for shared in np.unique(ascending[1:][ascending[1:] == ascending[:-1]]):
+            repeats[np.flatnonzero(prints == shared)[1:]] = True
+        if not repeats.any():
+            taken.add(ascending)
+            return drawn
+        drawn.redraws[repeats] += 1
+        again, prints[repeats] = _draw(order, drawn.numbers[repeats], drawn.redraws[repeats])
+        drawn.grids[repeats] = again.grids
