@@ -3,12 +3,32 @@
 import argparse
 import sys
 
-from benchmarks import augment, canonical, capacity, generating, pipeline, queries, readers, solvers
+from benchmarks import (
+    augment,
+    canonical,
+    capacity,
+    generating,
+    pipeline,
+    queries,
+    rating,
+    readers,
+    solvers,
+)
 from gridmill_solver.errors import GridmillError
 
 SECTIONS = {
     section.__name__.rpartition(".")[2]: section
-    for section in (solvers, pipeline, capacity, readers, queries, canonical, augment, generating)
+    for section in (
+        solvers,
+        pipeline,
+        capacity,
+        readers,
+        queries,
+        canonical,
+        rating,
+        augment,
+        generating,
+    )
 }
 SPEED = ("solvers", "pipeline")
 

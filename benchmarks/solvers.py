@@ -32,13 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--data", type=Path, help="a folder with the standard sets; without it, generate puzzles")
     add("--set", action="append", choices=STANDARD_SETS, help="measure only this standard set")
-    add("--generate", type=_positive, default=CHUNK_SIZE, help="puzzles in a generated set")
-    add("--repeats", type=_positive, default=5, help="timed passes, of which the median counts")
+    add("--generate", type=positive, default=CHUNK_SIZE, help="puzzles in a generated set")
+    add("--repeats", type=positive, default=5, help="timed passes, of which the median counts")
     add(
         "--peer",
         action="append",
         default=[],
-        type=_named_command,
+        type=named_command,
         metavar="NAME=COMMAND",
         help="an outside solver that speaks the protocol in docs/solvers.md",
     )
@@ -113,13 +113,13 @@ def _known_verdicts(puzzle_set: PuzzleSet) -> NDArray[np.uint8]:
     return status
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("it must be 1 or more")
     return int(text)
 
 
-def _named_command(text: str) -> tuple[str, str]:
+def named_command(text: str) -> tuple[str, str]:
     name, _, command = text.partition("=")
     if not name or not command.strip():
         raise argparse.ArgumentTypeError("write it as NAME=COMMAND")
