@@ -30,6 +30,7 @@ Rater = Callable[[Grids], tuple[float, Tenths]]
 BANDS = ((10, 24), (25, 39), (40, 61), (62, 75), (76, 89), (90, 93), (94, 108), (109, 119))
 ENOUGH_SECONDS = 5
 """A rater that has spent this long on a band is not timed on it again."""
+_NEARLY_FULL = "." + "".join(str(1 + (i // 9 * 3 + i // 27 + i) % 9) for i in range(1, 81))
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=named_command,
         metavar="NAME=COMMAND",
-        help="an outside rater that reads a puzzle a line, and prints rating/pearl/diamond for each",
+        help="a rater that reads a puzzle a line, and prints rating/pearl/diamond for each",
     )
 
 
@@ -99,8 +100,7 @@ def _gridmill(scale: str, puzzles: Grids) -> tuple[float, Tenths]:
 
 def _peer(command: str, puzzles: Grids) -> tuple[float, Tenths]:
     """A peer is not charged for starting, which is timed on one puzzle with one blank."""
-    nearly_full = generate(1, clues=80, seed=0, workers=1).strings()
-    start_up, _ = _run_peer(command, nearly_full)
+    start_up, _ = _run_peer(command, [_NEARLY_FULL])
     seconds, printed = _run_peer(command, to_strings(puzzles))
     ratings = re.findall(r"(\d+)\.(\d)/\d+\.\d/\d+\.\d", printed)
     if len(ratings) != len(puzzles):

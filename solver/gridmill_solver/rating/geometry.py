@@ -16,7 +16,7 @@ from collections.abc import Iterable
 
 from gridmill_solver.rating.compiler.memory import table, vector_table
 from gridmill_solver.rating.compiler.parts import inline_part
-from gridmill_solver.rating.compiler.vectors import Cells, next_band
+from gridmill_solver.rating.compiler.vectors import Cells, other_items
 
 SPAN = FIRST_HOUSE = 96
 GROUPS = FIRST_HOUSE + 9 * 32
@@ -34,6 +34,10 @@ _PEERS = {
     cell: [*dict.fromkeys(peer for house in houses for peer in HOUSE_CELLS[house] if peer != cell)]
     for cell, houses in _HOUSES_OF.items()
 }
+
+
+def shared_houses(one: int, other: int) -> set[int]:
+    return {*_HOUSES_OF.get(one, ())} & {*_HOUSES_OF.get(other, ())}
 
 
 def _set(members: Iterable[int]) -> int:
@@ -82,7 +86,7 @@ SCAN_ORDER = table([*range(9), *range(18, 27), *range(9, 18)], 8)
 
 @inline_part
 def other_bands(cells: Cells) -> Cells:
-    return next_band(cells | next_band(cells))
+    return other_items(cells) & EVERYWHERE
 
 
 @inline_part

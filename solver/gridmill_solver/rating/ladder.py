@@ -20,7 +20,7 @@ from gridmill_solver.rating.compiler.memory import (
 from gridmill_solver.rating.compiler.parts import inline_part, part
 from gridmill_solver.rating.compiler.vectors import bits
 from gridmill_solver.rating.findings import NO_KEY, NOTHING, Report, sort
-from gridmill_solver.rating.geometry import EVERYWHERE, NOWHERE
+from gridmill_solver.rating.geometry import ALL_DIGITS, EVERYWHERE, NOWHERE
 from gridmill_solver.rating.grid import Grid, place, refresh, start
 from gridmill_solver.rating.patterns.aligned import find_aligned_pair, find_aligned_triplet
 from gridmill_solver.rating.patterns.bug import find_bug
@@ -112,8 +112,8 @@ def _start(work: Work, puzzle: Row[Int8]) -> None:
     start(work.frames[0].grid, puzzle, work.givens)
     work.matrices.count = 0
     forget(work.memo)
-    for digit in range(9):
-        work.without_triplets[digit] = EVERYWHERE
+    for digit in range(18):
+        work.without_aligned[digit] = EVERYWHERE
 
 
 @inline_part
@@ -198,7 +198,7 @@ def _find(work: Work, report: Report, rule: int) -> bool:
     if family == _SINGLE:
         find_single(grid, report, rule)
     elif family == _LOCKED:
-        find_locked(grid, report, rule == rules.POINTING, rule == rules.CLAIMING)
+        find_locked(grid, report, True, rule == rules.CLAIMING, ALL_DIGITS)
     elif family == _DIRECT_LOCKED:
         find_direct_locked(grid, report, rule == rules.DIRECT_POINTING)
     else:
@@ -232,14 +232,15 @@ def _find_other(work: Work, grid: Grid, report: Report, rule: int) -> None:
         find_unique_loop(grid, work.path, report)
     elif rule == rules.BUG:
         find_bug(grid, work.surplus, report)
-    elif rule == rules.ALIGNED_PAIR:
-        find_aligned_pair(grid, report)
-    elif rule == rules.ALIGNED_TRIPLET:
-        changed = NOWHERE
+    elif rule == rules.ALIGNED_PAIR or rule == rules.ALIGNED_TRIPLET:
+        without, changed = work.without_aligned + 9 * (rule == rules.ALIGNED_TRIPLET), NOWHERE
         for digit in range(9):
-            changed |= work.without_triplets[digit] ^ grid.places[digit]
-        find_aligned_triplet(grid, report, changed, work.scale == _SE)
+            changed |= without[digit] ^ grid.places[digit]
+        if rule == rules.ALIGNED_PAIR:
+            find_aligned_pair(grid, report, changed)
+        else:
+            find_aligned_triplet(grid, report, changed, work.scale == _SE)
         for digit in range(9 * (report.count == 0)):
-            work.without_triplets[digit] = grid.places[digit]
+            without[digit] = grid.places[digit]
     else:
         find_chain(work, report, rule)

@@ -49,6 +49,7 @@ _REPLACED_BY = {
     FULL_HOUSE: BOX_SINGLE,
     BOX_SINGLE: LINE_SINGLE,
     LINE_SINGLE: NAKED_SINGLE,
+    POINTING: CLAIMING,  # Its search also points.
     DIRECT_POINTING: POINTING,
     DIRECT_CLAIMING: CLAIMING,
     DIRECT_HIDDEN_PAIR: HIDDEN_PAIR,
@@ -66,7 +67,7 @@ def _plan(scale: str, reached: int) -> list[int]:
     """
     free = [rule for rule in _LISTS[scale] if rule <= HIDDEN_TRIPLE and _LOWEST[rule] <= reached]
     needed = [rule for rule in free if _REPLACED_BY.get(rule) not in free]
-    needed.sort(key=lambda rule: (rule not in _SINGLES, rule in _REPLACED_BY))
+    needed.sort(key=lambda rule: (rule not in _SINGLES, _TECHNIQUE_OF[rule].startswith("direct")))
     plan = needed + [rule for rule in _LISTS[scale] if rule not in free]
     return plan + [BEYOND] * (RULES - len(plan))
 

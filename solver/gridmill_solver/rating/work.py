@@ -26,8 +26,8 @@ class Work(Struct):
     turn_ends: int
     scale: int
     givens: Annotated[Row[Int8], 82]
-    without_triplets: Annotated[Row[Cells], 9]
-    """The last grid that was found to hold no aligned triplet."""
+    without_aligned: Annotated[Row[Cells], 18]
+    """The last grid that was found to hold no aligned pair, and the same for triplets."""
     surplus: Grid
     path: Path
     ends: Ends
@@ -64,7 +64,7 @@ def _run_signal_handlers(_context: Any) -> Any:
 
 @part
 def poll(work: Work) -> None:
-    """Give up if asked to. A step can take minutes, so it cannot wait to return to Python."""
+    """Give up if asked to. A step can take seconds, so it cannot wait to return to Python."""
     if is_set(at_address(work.flag_address)):
         raise Stopped("The rater was stopped before it finished.")
     now = clock_ns(WALL_CLOCK)

@@ -13,8 +13,9 @@ from gridmill_solver.rating.chains.frame import (
     simple_key,
 )
 from gridmill_solver.rating.chains.links import first_neighbour, first_partner
+from gridmill_solver.rating.compiler.memory import as_int64
 from gridmill_solver.rating.compiler.parts import part
-from gridmill_solver.rating.compiler.vectors import Cells, bits, size
+from gridmill_solver.rating.compiler.vectors import Cells, bits
 from gridmill_solver.rating.findings import NOTHING
 from gridmill_solver.rating.geometry import NOWHERE, ONLY, PEERS, seeing_any
 from gridmill_solver.rating.grid import bivalue_cells
@@ -98,10 +99,48 @@ def offer_y_cycles(frame: Frame) -> None:
         if not dead_ends:
             break
         core &= ~dead_ends
+    count = 0
     for cell in core:
-        linked = NOWHERE
         for digit in bits(grid.groups[cell]):
-            linked |= core & grid.places[digit] & PEERS[cell]
-        if size(linked) > 1:  # Or else it could only be in a naked pair.
-            for digit in bits(grid.groups[cell]):
-                offer_cycles(frame, Y_KIND, links.number[16 * cell + digit], core, 2, 81)
+            frame.core[count], frame.core_index[links.number[16 * cell + digit]] = (
+                16 * cell + digit,
+                count,
+            )
+            count += 1
+    sources = _worth_a_search(frame, core, count) if count <= 128 else ~NOWHERE
+    for index in range(count):
+        if sources & ONLY[index & 127]:
+            offer_cycles(frame, Y_KIND, links.number[frame.core[index]], core, 2, 81)
+
+
+@part
+def _worth_a_search(frame: Frame, core: Cells, count: int) -> Cells:
+    """Of the core's candidates, a bit for each, those in a tangle of cycles that has a victim."""
+    links, candidates, leads_to = frame.links, frame.core, frame.leads_to
+    for index in range(count):
+        cell, digit, following = candidates[index] >> 4, candidates[index] & 15, NOWHERE
+        for peer in core & links.places[digit] & PEERS[cell]:
+            following |= ONLY[frame.core_index[links.number[16 * peer + digit]] ^ 1]
+        leads_to[index] = following
+    for via in range(count):
+        word, onward = as_int64(leads_to) + (via >> 6), leads_to[via]
+        for index in range(count):
+            leads_to[index] |= onward & -(word[2 * index] >> (via & 63) & 1)
+    sources = done = NOWHERE
+    for index in range(count):
+        if not leads_to[index] & ONLY[index] & ~done:
+            continue
+        tangle = victims = NOWHERE
+        for each in range(18):
+            frame.seen[each] = NOWHERE
+        for other in leads_to[index]:
+            if leads_to[other] & ONLY[index]:
+                tangle |= ONLY[other]
+                frame.seen[2 * (candidates[other] & 15)] |= PEERS[candidates[other] >> 4]
+                frame.seen[2 * (candidates[other ^ 1] & 15) + 1] |= PEERS[candidates[other] >> 4]
+        for digit in range(9):
+            victims |= frame.seen[2 * digit] & frame.seen[2 * digit + 1] & links.places[digit]
+        done |= tangle
+        if victims:
+            sources |= tangle
+    return sources

@@ -128,6 +128,10 @@ class Frame(Struct):
     # Simple chains and cycles.
     victim_count: int
     victims: Annotated[Row[Int16], MOST]
+    core: Annotated[Row[Int16], 2 * 81]
+    """The candidates that could be on a Y-cycle, a cell's two at an even index and the next."""
+    core_index: Annotated[Row[Int16], MOST]
+    leads_to: Annotated[Row[Cells], 128]
     path_end: int
     paths: Annotated[Row[Int16], MOST_PATH_NODES]
     reach: Reach

@@ -86,7 +86,7 @@ def _call_pattern(work: Work, frame: Frame, assumed: int, left: Grid, rule: int)
     report, changed = work.helper_report, left.changed[rule]
     report.count = left.changed[rule] = 0
     if rule == POINTING:
-        find_locked(left, report, True, True)
+        find_locked(left, report, True, True, changed >> 32)
     elif rule == HIDDEN_PAIR:
         find_hidden(left, work.matrices, report, 2, changed)
     elif rule == NAKED_PAIR:

@@ -43,6 +43,7 @@ class Vector:
         def __or__(self, other: Self | int) -> Self: ...
         def __xor__(self, other: Self | int) -> Self: ...
         def __add__(self, other: Self | int) -> Self: ...
+        def __sub__(self, other: Self | int) -> Self: ...
         def __mul__(self, other: Self | int) -> Self: ...
         def __lshift__(self, other: int) -> Self: ...
         def __rshift__(self, other: int) -> Self: ...
@@ -115,6 +116,7 @@ for _plain, _in_place, _name in (
     (operator.or_, operator.ior, "or_"),
     (operator.xor, operator.ixor, "xor"),
     (operator.add, operator.iadd, "add"),
+    (operator.sub, operator.isub, "sub"),
     (operator.mul, operator.imul, "mul"),
     (operator.lshift, operator.ilshift, "shl"),
     (operator.rshift, operator.irshift, "lshr"),
@@ -195,9 +197,14 @@ def first(cells: Cells) -> int:
     raise NotImplementedError
 
 
-@instruction(Cells.compiled_as, lambda builder, cells: _shuffle(builder, cells, [1, 2, 0, 3]))
-def next_band(cells: Cells) -> Cells:
-    """The bands moved round by one."""
+def _other_items(builder: Any, cells: Any) -> Any:
+    beside = _shuffle(builder, cells, [1, 0, 3, 2])
+    return builder.or_(beside, _shuffle(builder, builder.or_(cells, beside), [2, 3, 0, 1]))
+
+
+@instruction(Cells.compiled_as, _other_items)
+def other_items(cells: Cells) -> Cells:
+    """In each item the union of the others, even in the fourth, which is no band."""
     raise NotImplementedError
 
 

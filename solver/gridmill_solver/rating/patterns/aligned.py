@@ -3,6 +3,9 @@
 A filling is impossible if two cells that see each other get the same digit, or if it empties an
 excluder: a small cell that sees the whole group. The fillings of two cells are laid out like a
 grid, with the first's digit as the row and the second's as the column, and handled as `Cells`.
+
+A group that lies in exactly one house is passed over, as the sets of that house have already said
+all that it could. So is one with no cell and no excluder among those that have `changed`.
 """
 
 from gridmill_solver.native import lowest_bit
@@ -22,6 +25,7 @@ from gridmill_solver.rating.geometry import (
     SPAN,
     column_mates,
     row_mates,
+    shared_houses,
 )
 from gridmill_solver.rating.grid import Grid, bivalue_cells, with_more_than
 
@@ -33,6 +37,13 @@ _USING_UP = vector_table(
 )
 _EQUAL = Cells(sum(filling for a, b, filling in _FILLINGS if a == b))
 _BEFORE = vector_table(Cells, ((1 << cell) - 1 for cell in range(SPAN)))
+_IN_ONE_HOUSE_WITH = vector_table(
+    Cells,
+    (
+        sum(1 << other for other in CELLS_IN_ORDER if len(shared_houses(cell, other)) == 1)
+        for cell in range(SPAN)
+    ),
+)
 
 
 @inline_part
@@ -57,11 +68,16 @@ def _loses_a_digit(grid: Grid, one: int, other: int, possible: Cells) -> bool:
 
 
 @part
-def find_aligned_pair(grid: Grid, report: Report) -> None:
+def find_aligned_pair(grid: Grid, report: Report, changed: Cells) -> None:
     """Leaves the excluders."""
     small = bivalue_cells(grid)
     for other in grid.empty:
-        for one in _seeing_two(small & PEERS[other]) & grid.empty & _BEFORE[other]:
+        ones = grid.empty & _BEFORE[other] & ~_IN_ONE_HOUSE_WITH[other]
+        if not changed & (ONLY[other] | small & PEERS[other]):
+            ones &= changed
+            if not ones:
+                continue
+        for one in ones & _seeing_two(small & PEERS[other]):
             excluders = small & PEERS[one] & PEERS[other]
             possible = _fillings(grid, one, other)
             for excluder in excluders:
@@ -73,7 +89,7 @@ def find_aligned_pair(grid: Grid, report: Report) -> None:
 
 @part
 def find_aligned_triplet(grid: Grid, report: Report, changed: Cells, in_peer_order: bool) -> None:
-    """Leaves the excluders. Only groups with a cell or an excluder in `changed` can be new."""
+    """Leaves the excluders."""
     small = grid.empty & ~with_more_than(grid, 3)
     for other in grid.empty:
         for one in _seeing_two(small & PEERS[other]) & grid.empty & _BEFORE[other]:
@@ -81,7 +97,6 @@ def find_aligned_triplet(grid: Grid, report: Report, changed: Cells, in_peer_ord
             thirds = small & (PEERS[one] | PEERS[other]) & ~pair
             if not (pair | common) & changed:
                 thirds &= changed
-            # The sets of a house have already said all that a group could which lies in no other.
             shared = HOUSES_OF[one] & HOUSES_OF[other]
             if shared:
                 low, high = HOUSE[lowest_bit(shared)], shared & shared - 1

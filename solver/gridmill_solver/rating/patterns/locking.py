@@ -2,9 +2,10 @@
 
 from gridmill_solver.native import lowest_bit
 from gridmill_solver.rating.compiler.parts import part
-from gridmill_solver.rating.compiler.vectors import Cells, first, size
+from gridmill_solver.rating.compiler.vectors import Cells, bits, first, size
 from gridmill_solver.rating.findings import Report, add
 from gridmill_solver.rating.geometry import (
+    ALL_DIGITS,
     BOX,
     COLUMN,
     HOUSE,
@@ -19,8 +20,8 @@ from gridmill_solver.rating.grid import Grid
 
 
 @part
-def find_locked(grid: Grid, report: Report, pointing: bool, claiming: bool) -> None:
-    for digit in range(9):
+def find_locked(grid: Grid, report: Report, pointing: bool, claiming: bool, digits: int) -> None:
+    for digit in bits(digits & ALL_DIGITS):
         places = grid.places[digit]
         # Take the three cells that a box shares with a line. Is the digit elsewhere in each?
         across, down = places | other_columns(places), places | other_rows(places)
@@ -55,7 +56,7 @@ def _report(
 @part
 def find_direct_locked(grid: Grid, report: Report, pointing: bool) -> None:
     """Keep those that would leave the digit one place in a third house, and place it there."""
-    find_locked(grid, report, pointing, not pointing)
+    find_locked(grid, report, pointing, not pointing, ALL_DIGITS)
     found, report.count = report.count, 0
     for index in range(found):
         locked = report.findings[index]

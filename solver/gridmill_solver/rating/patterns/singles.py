@@ -1,24 +1,43 @@
 """Singles: the last place for a digit in a house, or the last candidate of a cell."""
 
 from gridmill_solver.rating.compiler.parts import inline_part, part
-from gridmill_solver.rating.compiler.vectors import Cells, first, size
+from gridmill_solver.rating.compiler.vectors import Cells, first, other_items, size
 from gridmill_solver.rating.findings import Report, add_placement
-from gridmill_solver.rating.geometry import (
-    HOUSE,
-    NOWHERE,
-    SCAN_ORDER,
-    box_mates,
-    column_mates,
-    row_mates,
-    seeing_any,
-)
+from gridmill_solver.rating.geometry import HOUSE, NOWHERE, SCAN_ORDER, other_columns
 from gridmill_solver.rating.grid import Grid, with_more_than
 from gridmill_solver.rating.rules import BOX_SINGLE, FULL_HOUSE, LINE_SINGLE, NAKED_SINGLE
 
+# Most of an easy puzzle's time goes here, so these take fewer instructions than the general
+# functions of `geometry`. Each octal digit is three cells, and three of them are a row.
+_ROW = 0o777
+_EACH_ROW = 0o001_001_001
+
 
 @inline_part
-def _alone_in_a_house(cells: Cells) -> Cells:
-    return cells & ~(box_mates(cells) & row_mates(cells) & column_mates(cells))
+def _whole_rows(cells: Cells) -> Cells:
+    last = (cells | (cells & 0o377 * _EACH_ROW) + 0o377 * _EACH_ROW) & 0o400 * _EACH_ROW
+    return last | last - (last >> 8)
+
+
+@inline_part
+def _alone(cells: Cells, in_lines: bool) -> Cells:
+    """The cells that are the only one in their box, or else in their row or column."""
+    second, third = cells >> 9, cells >> 18
+    columns = (cells | second | third) & _ROW
+    crowded = other_columns(columns)
+    if in_lines:
+        crowded &= other_items(columns)
+    alone = (columns & ~(cells & second | (cells | second) & third | crowded)) * _EACH_ROW
+    if in_lines:
+        alone |= ~_whole_rows(cells & (cells | 0o400 * _EACH_ROW) - _EACH_ROW)
+    return cells & alone
+
+
+@inline_part
+def _whole_houses(cells: Cells) -> Cells:
+    columns = (cells | cells >> 9 | cells >> 18) & _ROW
+    boxes = ((columns | columns >> 1 | columns >> 2) & 0o111) * 7
+    return (boxes | other_items(columns)) * _EACH_ROW | _whole_rows(cells)
 
 
 @part
@@ -31,18 +50,19 @@ def place_singles(grid: Grid, hardest: int) -> bool:
         if hardest == NAKED_SINGLE:
             settled = ~with_more_than(grid, 1)
         elif hardest != LINE_SINGLE:
-            settled = _alone_in_a_house(empty)
+            settled = _alone(empty, True)
             if hardest == FULL_HOUSE and not settled | empty ^ at_first:
                 break
+        earlier = empty  # A digit does not wait for the one before it, so the CPU overlaps them.
         for digit in range(9):
-            places = grid.places[digit] & empty
+            places = grid.places[digit] & earlier
             singles = places & settled
             if hardest == BOX_SINGLE:
-                singles |= places & ~box_mates(places)
+                singles |= _alone(places, False)
             elif hardest != FULL_HOUSE:
-                singles |= _alone_in_a_house(places)
-            grid.places[digit] = places & ~(singles | seeing_any(singles))
-            empty &= ~singles
+                singles |= _alone(places, True)
+            grid.places[digit] = places & ~_whole_houses(singles)
+            earlier, empty = empty, empty & ~singles
         if not empty ^ before:
             break
     grid.empty = empty

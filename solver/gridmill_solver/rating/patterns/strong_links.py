@@ -19,6 +19,8 @@ from gridmill_solver.rating.geometry import (
     COUNT,
     HOUSE,
     HOUSES_OF,
+    NOWHERE,
+    ONLY,
     ROW,
     house_group,
     seeing_all,
@@ -103,6 +105,8 @@ class End(Struct):
 
 class Ends(Struct):
     ends: Annotated[Row[End], 4 * 27]
+    in_house: Annotated[Row[Cells], 27]
+    """The ends that each house holds whole, a bit for each."""
 
 
 @part
@@ -110,42 +114,50 @@ def find_strong_links(grid: Grid, room: Ends, report: Report, links: int, digits
     """Leaves the ends in the order of the chain, and the links' houses."""
     ends = room.ends
     for digit in bits(digits & ALL_DIGITS):
-        count = _list_ends(grid, ends, digit, links)
-        for start in range(count):
+        for start in range(_list_ends(grid, room, digit, links)):
             if not ends[start].seeing:
                 continue
-            for second in range(count):
-                if _joins(ends[start ^ 1], ends[second]):
-                    if links == 2:
-                        _offer_two(report, ends, digit, start, second)
-                        continue
-                    for third in range((start | 1) + 1, count):
-                        if _joins(ends[second ^ 1], ends[third]):
-                            _offer_three(report, ends, digit, start, second, third)
+            for second in _joined(room, start ^ 1):
+                if ends[start].places & ends[second].places:
+                    continue
+                if links == 2:
+                    _offer_two(report, ends, digit, start, second)
+                    continue
+                for third in _joined(room, second ^ 1):
+                    if third > start and ends[start].seeing & ends[third ^ 1].seeing:
+                        _offer_three(report, ends, digit, start, second, third)
 
 
 @part
-def _list_ends(grid: Grid, ends: Row[End], digit: int, links: int) -> int:
+def _list_ends(grid: Grid, room: Ends, digit: int, links: int) -> int:
     count = 0
+    for house in range(27):
+        room.in_house[house] = NOWHERE
     for house in range(27):
         positions = grid.groups[house_group(house, digit)]
         ways = _ENDS + 4 * (1024 * (links - 2) + 512 * (house < 9) + positions)
         for index in range(4):
             if not ways[index]:
                 break
-            end = ends[count]
+            end = room.ends[count]
             end.cells, end.places = cells_at(house, ways[index]), grid.places[digit] & HOUSE[house]
             end.seeing = seeing_all(end.cells) & grid.places[digit] & ~end.places
             end.house, end.houses, end.grouped = house, ALL_HOUSES, COUNT[positions] > 2
             for cell in end.cells:
                 end.houses &= HOUSES_OF[cell]
+            for holder in bits(end.houses & ~(1 << house)):
+                room.in_house[holder] |= ONLY[count]
             count += 1
     return count
 
 
 @part
-def _joins(one: End, other: End) -> bool:
-    return one.houses & other.houses != 0 and not one.places & other.places
+def _joined(room: Ends, end: int) -> Cells:
+    """The ends that share a house with one, other than the houses of their own links."""
+    joined = NOWHERE
+    for house in bits(room.ends[end].houses & ~(1 << room.ends[end].house)):
+        joined |= room.in_house[house]
+    return joined
 
 
 @part
@@ -163,8 +175,6 @@ def _offer_two(report: Report, ends: Row[End], digit: int, start: int, second: i
     victims = one.seeing & other.seeing
     turn = _PAIR_TURNS[one.house // 9 * 3 + other.house // 9]
     if not victims or turn < 0 or (turn < 2 and start > second):
-        return
-    if _bridge(ends[start ^ 1], ends[second]) in (one.house, other.house):
         return
     grouped = one.grouped + other.grouped
     rating = 43 if grouped else _PAIR_RATINGS[turn]
@@ -190,7 +200,7 @@ def _offer_three(
 ) -> None:
     one, middle, other = ends[start], ends[second], ends[third ^ 1]
     victims = one.seeing & other.seeing & ~middle.places
-    if not victims or one.places & other.places:
+    if not victims or other.places & (one.places | middle.places):
         return
     victims &= ~HOUSE[_bridge(ends[start ^ 1], middle)]
     victims &= ~HOUSE[_bridge(ends[second ^ 1], ends[third])]

@@ -13,6 +13,7 @@ from gridmill_solver.rating.compiler.vectors import Cells, bits, first, size
 from gridmill_solver.rating.findings import Report, add, take_lead
 from gridmill_solver.rating.geometry import (
     ALL_DIGITS,
+    BOX,
     CELL_AT,
     COUNT,
     HOUSE,
@@ -20,6 +21,8 @@ from gridmill_solver.rating.geometry import (
     HOUSES_OF,
     NOWHERE,
     ONLY,
+    PEERS,
+    ROW,
     box_mates,
     column_mates,
     house_group,
@@ -47,13 +50,12 @@ class Hop(Struct):
     cells: Cells
     """The path, up to and including this hop."""
     untried: Cells
+    same: Cells
+    other: Cells
+    """What the path's cells see: those that have this hop's parity, and the others."""
     cell: int
-    arrived_by: int
-    leaving_by: int
-    """Kinds of house."""
-    same: int
-    other: int
-    """The houses of the path's cells that have this hop's parity, and of the others."""
+    open_houses: int
+    """Those with just one cell of the path."""
     extras: int
     extra_cells: int
 
@@ -67,51 +69,54 @@ class Path(Struct):
 @part
 def find_unique_loop(grid: Grid, path: Path, report: Report) -> None:
     """Leaves the loop, its cells with extras, and the cells of a set; a and b; a house; digits."""
-    for start in bivalue_cells(grid):
+    bivalue, done = bivalue_cells(grid), NOWHERE
+    for start in bivalue:
         path.pair = pair = grid.groups[start]
-        cells = grid.places[lowest_bit(pair)] & grid.places[lowest_bit(pair & pair - 1)]
+        cells = grid.places[lowest_bit(pair)] & grid.places[lowest_bit(pair & pair - 1)] & ~done
         while cells & ONLY[start]:
             paired = cells & box_mates(cells) & row_mates(cells) & column_mates(cells)
             if not paired ^ cells:
-                _walk(grid, path, report, start, cells)
+                _walk(grid, path, report, start, cells, bivalue)
                 break
             cells = paired
+        done |= ONLY[start]
 
 
 @part
-def _walk(grid: Grid, path: Path, report: Report, start: int, usable: Cells) -> None:
-    """Go depth first by box, row and column, never by the same kind of house twice running."""
+def _walk(
+    grid: Grid, path: Path, report: Report, start: int, usable: Cells, bivalue: Cells
+) -> None:
+    """Go depth first, by box, row and column. At most two cells may have extras, unless all have
+    the same one."""
     depth, hop = 0, path.hops[0]
-    hop.cells, hop.cell, hop.same, hop.other = ONLY[start], start, HOUSES_OF[start], 0
-    hop.untried, hop.arrived_by, hop.leaving_by = NOWHERE, -1, -1
+    hop.cells, hop.cell, hop.open_houses = ONLY[start], start, HOUSES_OF[start]
+    hop.untried, hop.same, hop.other = usable & PEERS[start], PEERS[start], NOWHERE
     hop.extras = hop.extra_cells = 0
     while depth >= 0:
         hop = path.hops[depth]
         if not hop.untried:
-            hop.leaving_by += 1 + (hop.leaving_by + 1 == hop.arrived_by)
-            if hop.leaving_by < 3:
-                hop.untried = usable & HOUSE[HOUSE_OF[3 * hop.cell + hop.leaving_by]]
-                hop.untried &= ~hop.cells | ONLY[start]
-            else:
-                depth -= 1
+            depth -= 1
             continue
-        cell = first(hop.untried)
+        nearest = hop.untried & HOUSE[HOUSE_OF[3 * hop.cell + BOX]]
+        if not nearest:
+            nearest = hop.untried & HOUSE[HOUSE_OF[3 * hop.cell + ROW]]
+        cell = first(nearest if nearest else hop.untried)
         hop.untried ^= ONLY[cell]
-        if cell == start:
-            if depth >= 3 and hop.same == hop.other:
-                path.length = depth + 1
-                _offer_loop(grid, path, report)
+        own, step = grid.groups[cell] & ~path.pair, path.hops[depth + 1]
+        step.extras, step.extra_cells = hop.extras | own, hop.extra_cells + (own != 0)
+        if step.extra_cells > 2 and COUNT[step.extras] > 1:
             continue
-        own = grid.groups[cell] & ~path.pair
-        extras = hop.extras | own
-        if HOUSES_OF[cell] & hop.other or (own and hop.extra_cells >= 2 and COUNT[extras] > 1):
-            continue
-        depth += 1
-        step = path.hops[depth]
         step.cells, step.cell = hop.cells | ONLY[cell], cell
-        step.same, step.other = hop.other | HOUSES_OF[cell], hop.same
-        step.untried, step.arrived_by, step.leaving_by = NOWHERE, hop.leaving_by, -1
-        step.extras, step.extra_cells = extras, hop.extra_cells + (own != 0)
+        step.open_houses = hop.open_houses ^ HOUSES_OF[cell]
+        if not step.open_houses and PEERS[start] & ONLY[cell]:
+            path.length = depth + 2
+            _offer_loop(grid, path, report)
+            continue
+        step.same, step.other = hop.other | PEERS[cell], hop.same
+        step.untried = usable & PEERS[cell] & ~(step.other | step.cells)
+        if step.extra_cells == 2 and COUNT[step.extras] > 1:
+            step.untried &= bivalue
+        depth += 1
 
 
 @part
