@@ -11,6 +11,8 @@ import pytest
 
 from gridmill import InputError, Mill
 from gridmill_models.errors import Unreachable
+from gridmill_worker.app import make_app
+from gridmill_worker.broker import by_url
 from gridmill_worker.queue import NEEDED_RIGHTS
 from tests.support.datasets import missing
 from tests.support.samples import PUZZLE
@@ -144,6 +146,20 @@ def test_a_monitor_may_start_before_the_workers(site):
     assert site.mill.jobs() == []
     site.env["GRIDMILL_DATABASE_URL"] = "absent.db"
     assert "There is no Gridmill database" in site.spawn(command).ends(2)
+
+
+def test_each_of_celerys_ways_to_connect_leads_to_the_broker(redis_server):
+    app = make_app(by_url(redis_server.url), "a database")
+    for connect in (
+        app.connection,
+        app.connection_for_read,
+        app.connection_for_write,
+        app.pool.acquire,
+    ):
+        with connect() as connection:
+            assert connection.default_channel.client.info()["tcp_port"] == redis_server.port
+            assert PASSWORD not in f"{connection.info()} {connection.as_uri()} {app.conf}"
+    app.pool.force_close_all()
 
 
 def test_a_redis_that_can_never_serve_is_refused_at_start(sqlite_site, redis_server):

@@ -5,7 +5,14 @@ from typing import Any
 from celery import Celery
 
 from gridmill_worker.broker import Broker
-from gridmill_worker.transport import SOCKET_SECONDS, CeleryConnection, key_prefix
+from gridmill_worker.transport import (
+    NOWHERE,
+    SOCKET_SECONDS,
+    TRANSPORT,
+    CeleryConnection,
+    key_prefix,
+    register,
+)
 
 TASK = "gridmill.solve_chunk"
 QUEUE = "chunks"
@@ -20,12 +27,13 @@ class _App(Celery):  # type: ignore[misc]
     backend_cls = "disabled"
 
     def __init__(self) -> None:
-        super().__init__("gridmill", set_as_current=False, fixups=[], broker="redis://")
+        super().__init__("gridmill", set_as_current=False, fixups=[], broker=f"redis://{NOWHERE}")
 
-    def connection_for_read(self, *_: Any, **__: Any) -> CeleryConnection:
-        return CeleryConnection("redis://", transport_options=self.conf.broker_transport_options)
-
-    connection_for_write = connection_for_read
+    def _connection(self, *_: Any, **__: Any) -> CeleryConnection:
+        """Each of Celery's public ways to a connection leads here."""
+        return CeleryConnection(
+            NOWHERE, transport=TRANSPORT, transport_options=self.conf.broker_transport_options
+        )
 
 
 def make_app(broker: Broker, database_identity: str) -> Celery:
@@ -46,8 +54,7 @@ def make_app(broker: Broker, database_identity: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={
-            "url": broker.redis_url,
-            "name": broker.name,
+            "broker": register(broker),
             "global_keyprefix": key_prefix(database_identity),
             "sep": PRIORITY_SEPARATOR,
             # The ledger's leases bring back lost work in seconds. Redis's record of unacked

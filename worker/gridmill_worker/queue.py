@@ -7,7 +7,7 @@ from typing import Self, cast
 
 import redis
 from kombu.exceptions import KombuError
-from redis.exceptions import NoPermissionError, ReadOnlyError
+from redis.exceptions import MovedError, NoPermissionError, ReadOnlyError
 
 from gridmill_models.errors import Outage, Unreachable
 from gridmill_solver.errors import InputError
@@ -111,6 +111,8 @@ def require_reachable(broker: Broker) -> None:
 
 def explain(error: Exception, broker: Broker, remedy: str = "check it and the network") -> Outage:
     said = str(error).rpartition("caused error: ")[2].rstrip(".")
+    if isinstance(error, MovedError):
+        return Outage(f"Redis at {broker.name} has moved the queue to {error.host}:{error.port}.")
     if isinstance(error, ReadOnlyError):
         return Outage(f"Redis at {broker.name} is a read-only replica; name its primary.")
     if isinstance(error, NoPermissionError):

@@ -30,10 +30,12 @@ class Sweeper:
         self._unclaimed_at_last_look: dict[str, set[int]] = {}
 
     def sweep(self) -> None:
-        """A worker that cannot do all of a sweep lets its turn run out, so that another gets it."""
+        """A worker that cannot do all of a sweep leaves the turn to another."""
         if self._failure and time.monotonic() < self._failure[1]:
             raise self._failure[0].with_traceback(None)
-        if not (self._heartbeat.is_fresh() and self._queue.take_turn(self._worker)):
+        if not (can_write := self._heartbeat.is_fresh()):
+            self._queue.end_turn(self._worker)
+        if not (can_write and self._queue.take_turn(self._worker)):
             self._unclaimed_at_last_look.clear()
             return
         try:

@@ -15,8 +15,24 @@ from redis.connection import parse_url
 from redis.exceptions import MovedError
 from redis.retry import Retry
 
+from gridmill_worker.broker import Broker
+
 SOCKET_SECONDS = 3
 RECONNECT_SECONDS = 0.5
+TRANSPORT = f"{__name__}:Transport"
+"""By name, as Kombu's pools rebuild a connection from its settings, and not from its class."""
+NOWHERE = "unused.invalid"
+"""Celery's idea of the host. It would read a URL in its own way, and take none for localhost."""
+
+
+_brokers: list[Broker] = []
+
+
+def register(broker: Broker) -> int:
+    """A number to stand for the broker among Celery's settings, which workers show to monitors."""
+    if broker not in _brokers:
+        _brokers.append(broker)
+    return _brokers.index(broker)
 
 
 def key_prefix(database_identity: str) -> str:
@@ -54,21 +70,21 @@ def _options(url: str, prefix: str) -> dict[str, Any]:
 
 class _Channel(kombu_redis.Channel):  # type: ignore[misc]
     def _connparams(self, asynchronous: bool = False) -> dict[str, Any]:
-        options = _options(self.connection.client.transport_options["url"], self.global_keyprefix)
+        broker = _brokers[self.connection.client.transport_options["broker"]]
+        options = _options(broker.redis_url, self.global_keyprefix)
         self.connection_class = options["connection_class"]
         # Kombu makes a subclass of it, which tells its event loop of a disconnection.
         return options | {"connection_class": super()._connparams(asynchronous)["connection_class"]}
 
 
-class _Transport(kombu_redis.Transport):  # type: ignore[misc]
+class Transport(kombu_redis.Transport):  # type: ignore[misc]
+    """Kombu's Redis transport, which connects to the `broker` among its options."""
+
     Channel = _Channel
 
 
 class CeleryConnection(kombu.Connection):  # type: ignore[misc]
-    """Kombu's connection, made from the `url` among its transport options."""
-
-    def get_transport_cls(self) -> type:
-        return _Transport
+    """Kombu's connection, which reconnects quickly and names the real broker."""
 
     def ensure_connection(self, *arguments: Any, **options: Any) -> Any:
         """Try at an even pace. Kombu's own pauses grow to 30 s."""
@@ -77,6 +93,6 @@ class CeleryConnection(kombu.Connection):  # type: ignore[misc]
 
     def as_uri(self, include_password: bool = False, **_: Any) -> str:
         """Monitors show the first form, and measure the queue through the second."""
-        if include_password:
-            return str(self.transport_options["url"]).replace("unix://", "redis+socket://")
-        return str(self.transport_options["name"])
+        broker: Broker = _brokers[self.transport_options["broker"]]
+        url = broker.redis_url.replace("unix://", "redis+socket://")
+        return url if include_password else broker.name
