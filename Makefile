@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint bench soak constraints
+.PHONY: demo test test-compose lint bench soak constraints
 
 demo: .venv/installed
 	$(BIN)/gridmill run examples/puzzles.csv --analyze canonical,grade
@@ -15,6 +15,9 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-compose: .venv/installed-dev
+	$(BIN)/python -m pytest tests/compose_stack.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

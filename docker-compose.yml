@@ -57,13 +57,17 @@ services:
       - -c
       - status=0; for file in /data/*; do gridmill enqueue "$$file" || status=$$?; done; exit $$status
     volumes:
-      - ${GRIDMILL_DATA:-./examples}:/data:ro
+      # In the short form, a folder without ./ would be taken for the name of a volume.
+      - type: bind
+        source: ${GRIDMILL_DATA:-./examples}
+        target: /data
+        read_only: true
 
   dashboard:
     <<: *gridmill
     command: ["gridmill", "dashboard", "--host", "0.0.0.0", "--port", "8080"]
     ports:
-      - 127.0.0.1:8080:8080
+      - 127.0.0.1:${GRIDMILL_PORT:-8080}:8080
     restart: unless-stopped
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/health')"]

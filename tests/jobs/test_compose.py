@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import urllib.request
@@ -13,25 +12,32 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
+from tests.support.compose import compose_command
 from tests.support.datasets import ROOT, missing
 from tests.support.servers import PASSWORD, free_port
 from tests.support.site import Site
 from tests.support.waiting import until
 
 
+def resolved(data):
+    command = [*(compose_command() or missing("Docker Compose")), "config"]
+    env = os.environ | {"POSTGRES_PASSWORD": PASSWORD, "GRIDMILL_DATA": data, "GRIDMILL_PORT": ""}
+    return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=env))["services"]
+
+
 @pytest.fixture(scope="module")
 def services():
-    for compose in (["docker", "compose"], ["docker-compose"]):
-        if shutil.which(compose[0]) and not subprocess.run([*compose, "version"]).returncode:
-            command = [*compose, "config"]
-            env = {**os.environ, "POSTGRES_PASSWORD": PASSWORD, "GRIDMILL_DATA": ""}
-            return yaml.safe_load(subprocess.check_output(command, cwd=ROOT, env=env))["services"]
-    return missing("Docker Compose")
+    return resolved("")
+
+
+def test_a_bare_name_is_a_folder_and_not_a_volume():
+    [mount] = resolved("datasets")["producer"]["volumes"]
+    assert (mount["type"], ROOT / mount["source"]) == ("bind", ROOT / "datasets")
 
 
 def test_nothing_is_published_beyond_loopback_and_nothing_of_ours_runs_as_root(services):
     ports = [port for service in services.values() for port in service.get("ports", [])]
-    # Compose 1 prints ports and volumes in their short form, and Compose 2 in the long one.
+    # Compose 1 prints ports in their short form, and Compose 2 in the long one.
     hosts = {port.split(":")[0] if isinstance(port, str) else port["host_ip"] for port in ports}
     assert hosts == {"127.0.0.1"}
     assert not {"ports", "container_name"} & services["worker"].keys()  # Either blocks --scale.
@@ -45,9 +51,7 @@ def test_nothing_is_published_beyond_loopback_and_nothing_of_ours_runs_as_root(s
 def test_the_services_solve_the_mounted_folder(services, tmp_path, postgres, redis_server):
     db, port = postgres.new_database(), free_port()
     [mount] = services["producer"]["volumes"]
-    source, target = (
-        mount.split(":")[:2] if isinstance(mount, str) else (mount["source"], mount["target"])
-    )
+    source, target = mount["source"], mount["target"]
     outside = {
         "postgresql://gridmill@postgres:5432/gridmill": db.replace(f":{PASSWORD}", ""),
         "redis://redis:6379/0": redis_server.url,
