@@ -83,6 +83,8 @@ class Storm:
         for place, process in enumerate(self._processes):
             if process is None or process.poll() is not None:
                 assert not process or "Traceback" not in process.said, process.said
+                failed = self._site.query("SELECT id, error FROM chunks WHERE state = 'failed'")
+                assert not failed, f"{self._label}: {failed}"
                 self._processes[place] = self._start(place)
 
     def _start(self, place):

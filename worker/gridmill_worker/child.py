@@ -26,6 +26,7 @@ log = logging.getLogger("gridmill")
 
 STOP_SECONDS = 4
 PULSE_SECONDS = 1
+_START_SECONDS = 20
 MAX_CONCURRENCY = 1024
 
 
@@ -73,7 +74,8 @@ class Child:
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         self.pid = self._process.pid
         self.was_ready = False
-        self._silence = 0.0
+        # Python may take long to start on a crowded machine, and has no pulse until it has.
+        self._silence = min(self._longest_silence - _START_SECONDS, 0)
         self._frozen = False
         self._error: GridmillError | None = None
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -110,7 +112,7 @@ class Child:
             raise self._error
         status = self._process.wait()
         if self._frozen:
-            return f"was frozen for {self._longest_silence:g} s and has been ended"
+            return "was frozen, and has been ended"
         if status in (0, -signal.SIGTERM):
             return None
         return f"died of signal {-status}" if status < 0 else f"ended with status {status}"
