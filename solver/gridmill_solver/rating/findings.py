@@ -31,7 +31,7 @@ class Finding(Struct):
 
 
 class Report(Struct):
-    """Up to the hidden quad, each finding is a step. Beyond, all are parts of one step."""
+    """For singles, locked digits, sets and fish, each finding is a step. Or else all make one."""
 
     count: int
     rule: int

@@ -26,6 +26,8 @@ _TECHNIQUE_OF = [
 # fmt: on
 RULES = len(_TECHNIQUE_OF)
 
+SE, EXCHANGE = map(terms.SCALES.index, ("se", "exchange"))
+
 SIMPLE = X_CYCLE
 """One search finds all the cycles and simple chains, as one finds both kinds of unique loop."""
 

@@ -113,18 +113,18 @@ def _offer_forcing(work: Work, frame: Frame, first: int, kind: int) -> None:
 def _offer_common(frame: Frame, count: int, kind: int, source: int, order: int) -> None:
     """Offer the nodes that are in each of the `count` branches of `frame.assumed`."""
     assumed = frame.assumed
-    for part_of_row in range(frame.stride >> 5):
-        total = as_weights(weights_of(frame, assumed[0]))[part_of_row]
+    for stretch in range(frame.stride >> 5):
+        total = as_weights(weights_of(frame, assumed[0]))[stretch]
         for index in range(1, count):
-            total += as_weights(weights_of(frame, assumed[index]))[part_of_row]
+            total += as_weights(weights_of(frame, assumed[index]))[stretch]
         if frame.every:
-            light = at_most(total, as_weights(frame.limits)[part_of_row])
+            light = at_most(total, as_weights(frame.limits)[stretch])
         else:
             light = at_most(total, min(frame.bound, UNREACHED - 1))
         if light:
             as_weights(frame.totals)[0] = total
             for item in bits(nonzero_items(light)):
-                target = 32 * part_of_row + item
+                target = 32 * stretch + item
                 turn = origins_of(frame, assumed[0])[target >> 1] & 1023
                 place = order | (~target & 1) << 10 | turn
                 _offer(frame, kind, source, target, frame.totals[item], place)

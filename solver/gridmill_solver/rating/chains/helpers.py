@@ -23,7 +23,7 @@ from gridmill_solver.rating.findings import Finding, sort
 from gridmill_solver.rating.geometry import ALL_DIGITS, MEMBER, NOWHERE, ONLY
 from gridmill_solver.rating.grid import Grid, copy, holding, refresh
 from gridmill_solver.rating.patterns.fish import find_fish, in_houses
-from gridmill_solver.rating.patterns.locking import find_locked
+from gridmill_solver.rating.patterns.locking import find_locked, order_by_digit
 from gridmill_solver.rating.patterns.sets import find_hidden, find_naked
 from gridmill_solver.rating.room import require_room
 from gridmill_solver.rating.rules import HIDDEN_PAIR, NAKED_PAIR, NONE, POINTING, SIMPLE, X_WING
@@ -87,6 +87,8 @@ def _call_pattern(work: Work, frame: Frame, assumed: int, left: Grid, rule: int)
     report.count = left.changed[rule] = 0
     if rule == POINTING:
         find_locked(left, report, True, True, changed >> 32)
+        if work.scale == rules.EXCHANGE:
+            order_by_digit(report)
     elif rule == HIDDEN_PAIR:
         find_hidden(left, work.matrices, report, 2, changed)
     elif rule == NAKED_PAIR:

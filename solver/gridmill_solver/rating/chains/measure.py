@@ -1,5 +1,6 @@
 """An offer's complexity, its signature, and the groups whose lost members it relies on."""
 
+from gridmill_solver.native import instruction, types
 from gridmill_solver.rating.chains.frame import (
     ASSUMED,
     CELL_FORCING,
@@ -19,9 +20,15 @@ from gridmill_solver.rating.findings import NOTHING
 _MIXER = 0x5851F42D4C957F2D
 
 
+@instruction(types.int64, lambda builder, one, other: builder.mul(one, other))
+def _wrapping_product(one: int, other: int) -> int:
+    """Numba's own product promises LLVM that it does not overflow."""
+    raise NotImplementedError
+
+
 @inline_part
 def mixed(signature: int, value: int) -> int:
-    product = (signature + value + 1) * _MIXER
+    product = _wrapping_product(signature ^ ~value, _MIXER)
     return product ^ product >> 29 & (1 << 35) - 1
 
 
@@ -58,7 +65,7 @@ def measure_offer(frame: Frame, offer: Offer) -> None:
         if is_cycle or (after and path[after] & 1):
             one, other = path[index] >> 1, path[after] >> 1
             _rely_on(frame, shared_group(frame.links, one, other, path[after] & 1 == 1))
-    frame.signature += is_cycle
+    frame.signature ^= is_cycle
 
 
 @part

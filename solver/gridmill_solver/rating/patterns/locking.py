@@ -49,8 +49,15 @@ def _report(
         victims = places & HOUSE[cover] & ~HOUSE[base]
         finding = add(report, victims, 1 << digit, places & HOUSE[base], 1 << digit)
         finding.bases, finding.covers = 1 << base, 1 << cover
-        finding.order = sweep << 16 | base << 10 | cover << 4 | digit
+        finding.order = sweep << 20 | base << 10 | cover << 4 | digit
         locked &= ~HOUSE[base]
+
+
+@part
+def order_by_digit(report: Report) -> None:
+    """Within a sweep, the `exchange` scale goes digit by digit rather than house by house."""
+    for index in range(report.count):
+        report.findings[index].order |= lowest_bit(report.findings[index].digits) << 16
 
 
 @part
