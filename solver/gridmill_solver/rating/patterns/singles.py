@@ -1,9 +1,9 @@
 """Singles: the last place for a digit in a house, or the last candidate of a cell."""
 
 from gridmill_solver.rating.compiler.parts import inline_part, part
-from gridmill_solver.rating.compiler.vectors import Cells, first, other_items, size
+from gridmill_solver.rating.compiler.vectors import Cells, bits, first, other_items, size
 from gridmill_solver.rating.findings import Report, add_placement
-from gridmill_solver.rating.geometry import HOUSE, NOWHERE, SCAN_ORDER, other_columns
+from gridmill_solver.rating.geometry import ALL_DIGITS, HOUSE, NOWHERE, SCAN_ORDER, other_columns
 from gridmill_solver.rating.grid import Grid, with_more_than
 from gridmill_solver.rating.rules import BOX_SINGLE, FULL_HOUSE, LINE_SINGLE, NAKED_SINGLE
 
@@ -42,29 +42,37 @@ def _whole_houses(cells: Cells) -> Cells:
 
 @part
 def place_singles(grid: Grid, hardest: int) -> bool:
-    """Place singles, up to the rule `hardest`, until none is left. Say whether there was one."""
+    """Place singles, up to the rule `hardest`, until none is left. Say whether there was one.
+
+    A later pass takes only the digits with a place in a cell that is filled or settled. So a single
+    stays among its digit's places until the next pass, as the sign that they have changed.
+    """
     empty = at_first = grid.empty
+    every_digit = hardest != FULL_HOUSE
     while empty:
-        before = empty
         settled = NOWHERE  # Cells that take whichever candidate they have.
         if hardest == NAKED_SINGLE:
             settled = ~with_more_than(grid, 1)
         elif hardest != LINE_SINGLE:
             settled = _alone(empty, True)
-            if hardest == FULL_HOUSE and not settled | empty ^ at_first:
+        digits, news = ALL_DIGITS, settled | ~empty
+        if not every_digit:
+            digits = 0
+            for digit in range(9):
+                digits |= bool(grid.places[digit] & news) << digit
+            if not digits:
                 break
+        every_digit = False
         earlier = empty  # A digit does not wait for the one before it, so the CPU overlaps them.
-        for digit in range(9):
+        for digit in bits(digits):
             places = grid.places[digit] & earlier
             singles = places & settled
             if hardest == BOX_SINGLE:
                 singles |= _alone(places, False)
             elif hardest != FULL_HOUSE:
                 singles |= _alone(places, True)
-            grid.places[digit] = places & ~_whole_houses(singles)
+            grid.places[digit] = places & ~_whole_houses(singles) | singles
             earlier, empty = empty, empty & ~singles
-        if not empty ^ before:
-            break
     grid.empty = empty
     return bool(empty ^ at_first)
 
