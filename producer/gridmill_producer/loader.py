@@ -53,7 +53,7 @@ class Loader:
             "chunk_size": options.chunk_size,
         }
         changes = {key: value for key, value in changes.items() if value}
-        job = _new_job(found, options) | changes
+        job = new_job(found, options) | changes
         again = options.again or self._was_misread(job, found, options.reading)
 
         def begin(connection: Connection) -> tuple[int, bool, Load | None]:
@@ -204,7 +204,7 @@ def _naming(name: str, found: Input) -> names.Naming:
     return names.Naming(name, storable(source), paths, found.listing.stamp)
 
 
-def _new_job(found: Input, options: JobOptions) -> dict[str, Any]:
+def new_job(found: Input, options: JobOptions) -> dict[str, Any]:
     default_guesses = DEFAULT_MAX_GUESSES[options.solver]
     max_guesses = default_guesses if options.max_guesses is None else options.max_guesses
     reading = {name: value for name, value in asdict(options.reading).items() if value}
