@@ -13,7 +13,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks.measure import cpu_name, figure, medians, table_row
-from gridmill_producer.readers import read_datasets
+from gridmill_producer.readers import Dataset, ReadOptions, read_file
 from gridmill_solver.errors import GridmillError
 
 DISTINCT_ROWS = 50_000
@@ -143,8 +143,8 @@ def _in_new_process(file: Path, rows: int) -> tuple[float, float]:
 def _read(file: Path, expected: int) -> tuple[float, float]:
     process, began = psutil.Process(), time.process_time()
     rows = peak = 0
-    for dataset in read_datasets(file):
-        for count, batch in enumerate(dataset.batches):
+    for dataset in read_file(file, ReadOptions()):
+        for count, batch in enumerate(dataset.batches if isinstance(dataset, Dataset) else ()):
             rows += len(batch)
             if count % 8 == 0:
                 peak = max(peak, process.memory_info().rss)

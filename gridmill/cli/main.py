@@ -17,6 +17,7 @@ from gridmill.cli import (
     duplicates,
     explain,
     generate,
+    inspect,
     loading,
     puzzles,
     results,
@@ -64,6 +65,7 @@ def gridmill() -> None:
 for _command in (
     loading.run,
     loading.enqueue,
+    inspect.inspect,
     loading.analyze,
     worker.worker,
     watching.workers,

@@ -4,24 +4,31 @@ import io
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.json
 
+from gridmill.export import as_written
 from gridmill.export.writing import Sheet
 from gridmill_models import buffers
-from gridmill_models.layout import Layout
+from gridmill_models.layout import ALONE, AS_WRITTEN, Layout
 from gridmill_models.progress import JobStatus
-from gridmill_models.queries.columns import OWN_WORDS
+from gridmill_models.queries.columns import JSON, OWN_WORDS
 from gridmill_models.queries.loose import column_of
 from gridmill_solver.errors import InputError
 
 log = logging.getLogger("gridmill")
 
 COLUMNS = ("line", "status", "puzzle", "solution", "answer_ok", "stored_answer", "extra")
-_PARTS_OF_A_LINE = ["before", "puzzle", "between", "answer", "after"]
+_SPACES = {"before": ["", " "], "between": [" ", " "], "after": [" ", ""]}
+"""What parts the pieces of a line, if the layout does not say."""
+_TYPED = ("jsonl", "parquet")
+
+Fields = dict[str, pa.Array | list[Any]]
+"""For each key of `extra`: its texts or, if it has other types too, its values."""
 
 
 def require_possible(job: JobStatus, format: str, columns: Sequence[str] | None) -> None:
@@ -29,45 +36,148 @@ def require_possible(job: JobStatus, format: str, columns: Sequence[str] | None)
         raise InputError("--original has the file's own columns; leave out --columns.")
     if format in ("npy", "npz"):
         raise InputError(f"{format} holds only the grids; leave out --original.")
-    if format == "lines" and job.layout.columns:
+    if format == "lines" and job.layout.columns not in ([], [job.layout.puzzle_column]):
         raise InputError("lines cannot hold a table; write --original as CSV or Parquet.")
 
 
 def sheet(job: JobStatus, batches: Iterable[pa.RecordBatch], format: str) -> Sheet:
     layout = job.layout
-    if not layout.columns:
+    if not layout.columns or format == "lines":
+        is_list = format in _TYPED and as_written.is_list(layout, "puzzle")
         schema = pa.schema([pa.field("puzzle", pa.string(), metadata=OWN_WORDS)])
-        lines = (
-            pa.record_batch([column], schema=schema) for column in _lines(job, batches, format)
-        )
-        # A CSV of one column is read as lines, and its header is passed over as a title.
-        return Sheet(schema, lines, schema.names if layout.passed_over else None)
+        # A CSV of one column may be read as lines, and its header passed over as a title.
+        header = schema.names if layout.passed_over else None
+        return Sheet(schema, _lines(job, batches, format, is_list), header, loose=is_list)
     schema = pa.schema((name, pa.string()) for name in layout.columns)
     header = layout.header if layout.separator else layout.columns
-    return Sheet(schema, _rows(job, layout, batches), header, layout.separator or ",", loose=True)
+    return Sheet(schema, _rows(job, batches, format), header, layout.separator or ",", loose=True)
 
 
-def _lines(job: JobStatus, batches: Iterable[pa.RecordBatch], format: str) -> Iterator[pa.Array]:
-    """Each puzzle among the text and the answer that stood beside it."""
-    layout = replace(
-        job.layout, columns=_PARTS_OF_A_LINE, puzzle_column="puzzle", answer_column="answer"
-    )
-    for batch in _rows(job, layout, batches):
-        parts = [part.cast(pa.string()) for part in batch.columns if part.null_count < len(part)]
-        if len(parts) > 1 and format != "lines":
+def _lines(
+    job: JobStatus, batches: Iterable[pa.RecordBatch], format: str, is_list: bool
+) -> Iterator[pa.RecordBatch]:
+    """Give each puzzle among the text and the answer that stood beside it."""
+    layout = job.layout
+    names = [*_SPACES, *(name + AS_WRITTEN for name in _SPACES), "puzzle", "answer"]
+    for batch, fields in _with_fields(job, batches, names):
+        texts = {name: _plain(column).cast(pa.string()) for name, column in fields.items()}
+        puzzles = as_written.grids(batch["puzzle"], layout, "puzzle" if is_list else None)
+        answers = pc.coalesce(texts["answer"], as_written.grids(_answers(batch), layout, None))
+        if format == "lines":
+            puzzles = _line(layout, pc.coalesce(texts["puzzle"], puzzles), answers, texts)
+        elif any(part.null_count < len(part) for part in (answers, *texts.values())):
             raise InputError(
                 f"Job {job.id} is no table, and has more than a puzzle on a line; "
                 "write --original to a .txt file, or leave it out."
             )
-        yield pc.binary_join_element_wise(*parts, " ", null_handling="skip")
+        column, metadata = _lists(puzzles, format, None) if is_list else (puzzles, OWN_WORDS)
+        yield _batch({"puzzle": (column, metadata)})
     if layout.passed_over:
         log.warning("The file's header, titles and comment lines were not kept.")
 
 
+def _line(
+    layout: Layout, puzzles: pa.Array, answers: pa.Array, texts: dict[str, pa.Array]
+) -> pa.Array:
+    def part(name: str, bare: str) -> pa.Array:
+        lead, trail = layout.separators.get(name, _SPACES[name])
+        usual = _joined(lead, texts[name], trail)
+        alone = layout.separators.get(name + ALONE, [bare])[0]
+        return pc.coalesce(texts[name + AS_WRITTEN], usual, alone)
+
+    before, after = part("before", ""), part("after", "")
+    if layout.answers_between and layout.kind.startswith("a puzzle a line"):
+        puzzles, between, before, after = _joined(before, puzzles, after), "\n", "", ""
+    else:
+        between = part("between", " ")
+    pair = (answers, between, puzzles) if layout.answer_first else (puzzles, between, answers)
+    return _joined(before, pc.coalesce(_joined(*pair), puzzles), after)
+
+
+def _joined(*parts: pa.Array | str) -> pa.Array:
+    return pc.binary_join_element_wise(*parts, "")
+
+
 def _rows(
-    job: JobStatus, layout: Layout, batches: Iterable[pa.RecordBatch]
+    job: JobStatus, batches: Iterable[pa.RecordBatch], format: str
 ) -> Iterator[pa.RecordBatch]:
-    rest = [c for c in layout.columns if c not in (layout.puzzle_column, layout.answer_column)]
+    layout = job.layout
+    roles = {layout.answer_column: "answer", layout.puzzle_column: "puzzle"}
+    kinds = {name: as_written.declared_type(layout, name) for name in layout.columns}
+    names = [name for name in layout.columns if name not in roles or name in layout.kept]
+    for batch, fields in _with_fields(job, batches, names):
+        columns = {}
+        for name, kind in kinds.items():
+            own = fields.get(name, pa.nulls(len(batch), pa.string()))
+            if name not in roles or isinstance(own, list):
+                columns[name] = _typed(own, format, kind)
+                continue
+            texts = batch["puzzle"] if roles[name] == "puzzle" else _answers(batch)
+            texts = pc.coalesce(own, as_written.grids(texts, layout, roles[name]))
+            if format in _TYPED and as_written.is_list(layout, roles[name]):
+                columns[name] = _lists(texts, format, kind)
+            elif name == layout.puzzle_column and name not in layout.kept and format != "jsonl":
+                columns[name] = (
+                    _typed(texts, format, kind)[0],
+                    None if layout.examples else OWN_WORDS,
+                )
+            else:
+                columns[name] = _typed(texts, format, kind)
+        yield _batch(columns)
+
+
+def _batch(columns: dict[str, tuple[pa.Array, Any]]) -> pa.RecordBatch:
+    schema = pa.schema(
+        pa.field(n, c.type, metadata=metadata) for n, (c, metadata) in columns.items()
+    )
+    return pa.record_batch([column for column, _ in columns.values()], schema=schema)
+
+
+def _answers(batch: pa.RecordBatch) -> pa.Array:
+    same = pc.if_else(batch["answer_ok"].is_valid(), batch["solution"], None)
+    return pc.coalesce(batch["stored_answer"], same)
+
+
+def _typed(column: Any, format: str, kind: pa.DataType | None) -> tuple[pa.Array, Any]:
+    """Give a column in the types that its file had, as far as the format has them."""
+    if isinstance(column, list):
+        if format == "jsonl":
+            return pa.array(list(map(json.dumps, column)), pa.string()), JSON
+        if format == "parquet" and any(isinstance(value, list | dict) for value in column):
+            with suppress(pa.ArrowException, OverflowError):
+                if "struct<>" not in str((nested := pa.array(column)).type):  # Parquet has none.
+                    return nested, None
+        return column_of(column), None
+    if kind is None or format not in _TYPED:
+        return column, None
+    if format == "parquet":
+        return as_written.restored(column, kind), None
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind):
+        return as_written.restored(column, kind), None
+    return column, JSON if pa.types.is_nested(kind) else None
+
+
+def _lists(texts: pa.Array, format: str, kind: pa.DataType | None) -> tuple[pa.Array, Any]:
+    """Give grids that are the text of lists as lists. A damaged answer may be any other text."""
+
+    def value(text: str | None) -> Any:
+        with suppress(ValueError):
+            return text and json.loads(text)
+        return text
+
+    if format == "parquet" and kind:
+        return as_written.restored(texts, kind), None
+    return _typed(list(map(value, texts.to_pylist())), format, None)
+
+
+def _plain(column: Any) -> pa.Array:
+    return column_of(column) if isinstance(column, list) else column
+
+
+def _with_fields(
+    job: JobStatus, batches: Iterable[pa.RecordBatch], names: list[str]
+) -> Iterator[tuple[pa.RecordBatch, Fields]]:
+    """Give each batch with those of its `extra` fields that have a place."""
     unplaced: set[str] = set()
     for batch in filter(len, batches):
         if batch["puzzle"].null_count:
@@ -76,17 +186,9 @@ def _rows(
                 f"Line {line} of job {job.id} is malformed, so it cannot be written as it was; "
                 "leave such rows out with --clean or --status."
             )
-        columns = _fields(batch["extra"], rest)
-        unplaced |= columns.keys() - rest
-        if layout.answer_column is not None:
-            same = pc.if_else(batch["answer_ok"].is_valid(), batch["solution"], None)
-            columns[layout.answer_column] = pc.coalesce(_stored(batch, layout.blank), same)
-        columns[str(layout.puzzle_column)] = _with_blank(batch["puzzle"], layout.blank)
-        schema = pa.schema(
-            pa.field(c, columns[c].type, metadata=OWN_WORDS if c == layout.puzzle_column else None)
-            for c in layout.columns
-        )
-        yield pa.record_batch([columns[name] for name in layout.columns], schema=schema)
+        fields = _fields(batch["extra"], names)
+        unplaced |= {key for key in fields.keys() - names if not key.endswith(AS_WRITTEN)}
+        yield batch, {name: fields[name] for name in names}
     if unplaced:
         log.warning(
             "Some rows have fields that the file has no column for (%s); those are left out "
@@ -95,35 +197,24 @@ def _rows(
         )
 
 
-def _stored(batch: pa.RecordBatch, blank: str) -> pa.Array:
-    """An answer with cells left open is kept with dots, as a puzzle is."""
-    stored = batch["stored_answer"]
-    is_grid = pc.match_substring_regex(stored, "^[1-9.]{81}$")
-    return pc.if_else(is_grid, _with_blank(stored, blank), stored)
-
-
-def _with_blank(grids: pa.Array, blank: str) -> pa.Array:
-    return grids if blank == "." else pc.replace_substring(grids, ".", blank)
-
-
-def _fields(extra: pa.Array, names: list[str]) -> dict[str, pa.Array]:
-    """Arrow takes apart the objects of a CSV, which hold only text. Others have any types.
-
-    A key that is not among `names` is there too, but not its values.
-    """
+def _fields(extra: pa.Array, names: list[str]) -> Fields:
+    """Take the objects apart. Arrow can if they hold only text, and only under these names."""
     if extra.null_count == len(extra):
         return dict.fromkeys(names, extra)
     objects = extra.fill_null("{}")
-    lines, _ = buffers.text(pc.binary_join_element_wise(objects, "\n", ""))
+    lines, _ = buffers.text(_joined(objects, "\n"))
     as_text = pa.schema((name, pa.string()) for name in names)
-    try:
+    with suppress(pa.ArrowInvalid):
         table = pyarrow.json.read_json(
             io.BytesIO(lines.data),
             pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
             pyarrow.json.ParseOptions(as_text, unexpected_field_behavior="error"),
         )
-    except pa.ArrowInvalid:
-        rows = [json.loads(text) for text in objects.to_pylist()]
-        surplus = {key: extra for row in rows for key in row}
-        return surplus | {name: column_of([row.get(name) for row in rows]) for name in names}
-    return {name: table[name].combine_chunks() for name in names}
+        return {name: table[name].combine_chunks() for name in names}
+    rows = [json.loads(text) for text in objects.to_pylist()]
+    fields: Fields = {key: [] for row in rows for key in row}
+    for name in names:
+        values = [row.get(name) for row in rows]
+        is_text = all(value is None or isinstance(value, str) for value in values)
+        fields[name] = pa.array(values, pa.string()) if is_text else values
+    return fields

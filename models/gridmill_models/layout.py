@@ -4,7 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import NotRequired, Self, TypedDict
 
 LINES_QUOTED = 5
-PARTS_OF_A_LINE = ("before", "puzzle", "between", "answer", "after")
+_PARTS_OF_A_LINE = ("before", "puzzle", "between", "answer", "after")
+ALONE = " alone"
+"""After the name of a line's part, the key of its separators where it has no text."""
+AS_WRITTEN = " as written"
+"""After the name of a line's part, its key in `extra` where its separators are not the usual."""
+BYTES_MARK = "base64:"
+"""In `extra`, it stands before bytes that are no text."""
 _SEVERAL = "several formats"
 
 
@@ -38,9 +44,22 @@ class Layout:
     """Each file of the dataset that holds no puzzle, with what it is instead."""
     first_passed_over: list[QuotedLine] = field(default_factory=list)
     """The first few of the lines that were passed over."""
+    digits: str | None = None
+    examples: dict[str, str] = field(default_factory=dict)
+    """For "puzzle" and "answer", if they are more than 81 characters: as a JSON list, the first
+    one as it is written, and the place of a blank among its cells."""
+    types: dict[str, str] = field(default_factory=dict)
+    """For each column of an Arrow table: a schema of its type, in base64."""
+    kept: list[str] = field(default_factory=list)
+    """The columns of puzzles or answers that `extra` has too, as they hold more than the grid."""
+    separators: dict[str, list[str]] = field(default_factory=dict)
+    """For each part of a line: what stands before its text, and what after."""
+    answer_first: bool = False
+    answers_between: bool = False
+    """Whether each answer has a line, or nine rows, of its own."""
 
     def merged(self, other: Self) -> Self:
-        """The layout of one file that could hold the rows of both. Neither is changed."""
+        """Give the layout of one file that could hold the rows of both. Neither is changed."""
         both = replace(
             self,
             kind=self.kind if self.kind == other.kind else _SEVERAL,
@@ -48,20 +67,24 @@ class Layout:
             left_out=self.left_out + other.left_out,
             first_passed_over=(self.first_passed_over + other.first_passed_over)[:LINES_QUOTED],
         )
+        both.kept = list(dict.fromkeys(self.kept + other.kept))
+        both.separators = other.separators | self.separators
         if self._table() == other._table():
+            both.types = {c: kind for c, kind in self.types.items() if other.types.get(c) == kind}
             return both
         ours, theirs = self._as_table(), other._as_table()
         rest = {*ours._rest(), *theirs._rest()}
         puzzle = _unused(str(ours.puzzle_column), rest)
         answer = ours.answer_column or theirs.answer_column
         answer = answer and _unused(answer, {*rest, puzzle})
-        names = [
-            {part.puzzle_column: puzzle, part.answer_column: answer}.get(name) or name
-            for part in (ours, theirs)
-            for name in part.columns
-        ]
-        both.columns = list(dict.fromkeys(names))
-        both.puzzle_column, both.answer_column = puzzle, answer
+        types: dict[str, set[str | None]] = {}
+        for part in (ours, theirs):
+            roles = {part.answer_column: answer, part.puzzle_column: puzzle}
+            for name in part.columns:
+                for column in (roles.get(name) or name, *{name}.intersection(part.kept)):
+                    types.setdefault(column, set()).add(part.types.get(name))
+        both.columns, both.puzzle_column, both.answer_column = list(types), puzzle, answer
+        both.types = {c: kind for c, (kind, *others) in types.items() if kind and not others}
         both.separator = self.separator or other.separator
         both.header = both.columns if self.header or other.header or both.kind == _SEVERAL else None
         return both
@@ -72,7 +95,9 @@ class Layout:
     def _as_table(self) -> Self:
         if self.columns:
             return self
-        parts = list(PARTS_OF_A_LINE)
+        parts = [
+            part for part in _PARTS_OF_A_LINE if part in (*self.separators, "puzzle", "answer")
+        ]
         return replace(self, columns=parts, puzzle_column="puzzle", answer_column="answer")
 
     def _rest(self) -> list[str]:

@@ -181,6 +181,9 @@ def test_original_gives_back_lines_and_a_lone_column(tmp_path, caplog):
             exported(mill, 1, "csv", original=True)
         assert not caplog.records
         assert exported(mill, 2, "csv", original=True).decode() == column
+        assert exported(mill, 2, "lines", original=True).decode().split() == puzzles
+        mill.run(io.BytesIO(f"My bank\n{bank}".encode()), workers=1)
+        assert exported(mill, 3, "lines", original=True).decode() == bank
     assert "not kept" in caplog.text
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from gridmill_models.batch import Batch
-from gridmill_producer.readers import read_datasets
+from gridmill_producer.readers import LeftOut, ReadOptions, read_file
 from gridmill_solver.errors import InputError
 from gridmill_solver.text import to_strings
 
@@ -76,6 +76,21 @@ def stream(content):
     return io.BytesIO(content.encode() if isinstance(content, str) else content)
 
 
+def read_datasets(source, **options):
+    """The datasets of a file, which is refused if it has none, or a damaged member."""
+    left_out, count = [], 0
+    for item in read_file(source, ReadOptions(**options)):
+        if not isinstance(item, LeftOut):
+            count += 1
+            yield item
+        elif item.damaged:
+            raise InputError(str(item))
+        else:
+            left_out.append(str(item))
+    if not count:
+        raise InputError(" ".join(left_out))
+
+
 def read_all(source, **options):
     return [(dataset, rows_of(dataset)) for dataset in read_datasets(source, **options)]
 
@@ -104,10 +119,10 @@ def refusal(content, **options):
     return str(caught.value)
 
 
-def failure(content):
+def failure(content, **options):
     """The message of an error that comes at any time before the end."""
     with pytest.raises(InputError) as caught:
-        read(content)
+        read(content, **options)
     return str(caught.value)
 
 

@@ -16,6 +16,7 @@ from tests.readers.samples import (
     puzzles_in,
     read,
     read_with_layout,
+    refusal,
     text,
 )
 
@@ -75,11 +76,10 @@ def test_a_short_grid_says_so_at_its_first_line():
     assert "8 rows" in rows[0].fault
 
 
-def test_bands_that_are_all_equally_apart_keep_their_grids_past_a_missing_row():
-    content = [ruled(nine(puzzle), "") for puzzle in PUZZLES]
-    del content[3][5]
-    found = puzzles_in(text(*(line for grid in content for line in (*grid, ""))))
-    assert found == [*PUZZLES[:3], None, *PUZZLES[4:]]
+def test_bands_that_are_all_equally_apart_are_not_read_past_a_missing_row():
+    content = [line for puzzle in PUZZLES for line in (*ruled(nine(puzzle), ""), "")]
+    assert puzzles_in(text(*content)) == PUZZLES
+    assert "run on without a break" in refusal(text(*content[:41], *content[42:]))
 
 
 def test_invalid_grids_that_run_on_are_not_taken_for_a_slip():
@@ -88,7 +88,7 @@ def test_invalid_grids_that_run_on_are_not_taken_for_a_slip():
 
 
 def test_a_file_cut_off_inside_its_last_grid_keeps_the_others():
-    content = [row for puzzle in PUZZLES for row in nine(puzzle)][:-4]
+    content = [row for puzzle in PUZZLES for row in ("", *nine(puzzle))][:-4]
     assert puzzles_in(text(*content)) == [*PUZZLES[:-1], None]
 
 

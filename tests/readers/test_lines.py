@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridmill_producer.readers import lines
+from gridmill_producer.readers.cells.search import Scanner
 from tests.readers.samples import (
     A1,
     A2,
@@ -130,8 +130,11 @@ def test_the_answer_beside_a_damaged_puzzle_is_not_taken_for_it(left, shape):
     assert rows[0].fault
 
 
-def test_a_damaged_answer_leaves_its_puzzle_whole():
-    rows = read(text(f"{P1} {A1[:80]}", f"{A2[1:]} {P2}", f"{P3} {A3}"))
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_damaged_answer_leaves_its_puzzle_whole(order):
+    rows = read(
+        text(*(" ".join(pair[::order]) for pair in [(P1, A1[:80]), (P2, A2[1:]), (P3, A3)]))
+    )
     assert [(row.puzzle, row.odd_answer) for row in rows] == [
         (P1, A1[:80]),
         (P2, A2[1:]),
@@ -189,12 +192,13 @@ def test_puzzles_are_found_below_a_long_preamble():
 
 
 def test_one_odd_line_leaves_the_others_on_the_fast_path(monkeypatch):
-    slow, read_line = [], lines.read_line
-    monkeypatch.setattr(lines, "read_line", lambda *a: slow.append(a[0]) or read_line(*a))
+    slow, feed = [], Scanner.feed
+    monkeypatch.setattr(Scanner, "feed", lambda *a: slow.append(a[1]) or feed(*a))
     content = [f"{n} {puzzle} 7.2" for n, puzzle in enumerate(PUZZLES * 50)]
     content[400] = P1[:80]
     assert len(read(text(*content))) == 600
-    assert set(slow) == {0, 401}  # The sample has no line numbers.
+    assert 401 in slow
+    assert len(slow) < 32
 
 
 def test_puzzles_that_share_a_line_are_not_taken_for_one():

@@ -1,13 +1,14 @@
 """The public datasets, and the files that must be refused."""
 
+import csv
+
 import pytest
 
-from gridmill_producer.readers import read_datasets
 from gridmill_solver.errors import InputError
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import STATUSES
 from gridmill_solver.text import from_strings, to_strings
-from tests.readers.samples import read_all
+from tests.readers.samples import read_all, read_datasets
 from tests.support.datasets import dataset, digest, expected
 
 CAUSES = {
@@ -53,3 +54,40 @@ def test_every_file_without_a_puzzle_is_refused_with_its_own_cause():
     for path in dataset("refuse").iterdir():
         with pytest.raises(InputError, match=CAUSES[path.name]):
             next(read_datasets(path))
+
+
+DIGITS = {
+    "digits_0_to_8_null_blanks.json": "0-8",
+    "tokens_1_to_10.npy": "2-10",
+    "letters_a_to_i.json": "A-I",
+}
+REFUSED = {
+    "space_blanks_with_answers.txt": "blanks are spaces",
+    "grid_ragged_trailing_commas.csv": "rows with fewer than 9 fields",
+    "json_4x4.json": "4×4",
+}
+
+
+def test_every_file_from_the_field_gives_its_counts_or_its_cause():
+    entries = list(csv.DictReader(dataset("field.tsv").read_text().splitlines(), delimiter="\t"))
+    assert entries
+    for entry in entries:
+        name, path = entry["file"], dataset(f"field/{entry['file']}")
+        if name in REFUSED or name in DIGITS:
+            assert entry["may_be_refused_as"]
+            with pytest.raises(InputError, match=REFUSED.get(name) or f"--digits {DIGITS[name]}"):
+                read_all(path)
+        if name not in REFUSED:
+            files = sorted(path.iterdir()) if path.is_dir() else [path]
+            rows = [
+                r for f in files for _, rows in read_all(f, digits=DIGITS.get(name)) for r in rows
+            ]
+            sound = [row for row in rows if not row.fault]
+            solved = solve(from_strings(row.puzzle for row in sound))
+            both = zip(sound, to_strings(solved.solutions), strict=True)
+            right = [
+                row.answer == solution for row, solution in both if row.answer or row.odd_answer
+            ]
+            unique = [STATUSES[status] for status in solved.status].count("unique")
+            counts = [unique, len(rows) - len(sound), right.count(True), right.count(False)]
+            assert counts == [int(count) for count in list(entry.values())[1:5]], name

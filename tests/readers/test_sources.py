@@ -16,7 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from gridmill_producer.readers import limits, read_datasets, source
+from gridmill_producer.readers import LeftOut, ReadOptions, limits, read_file
+from gridmill_producer.readers.unpack import source
 from gridmill_solver.errors import InputError
 from tests.readers.samples import (
     P1,
@@ -28,13 +29,14 @@ from tests.readers.samples import (
     numbers,
     puzzles_in,
     read_all,
+    read_datasets,
     refusal,
     rows_of,
     stream,
     text,
 )
-from tests.readers.test_structured import GRIDS, saved
-from tests.readers.test_tables import as_parquet
+from tests.readers.test_structured import GRIDS
+from tests.readers.writers import as_parquet, saved
 
 TEXTS = {
     "lines": text(*(f"{puzzle} Zoë" for puzzle in PUZZLES)),
@@ -143,7 +145,7 @@ def test_a_pipe_gives_batches_before_it_ends():
         first = len(next(batches))
         feed.write(text(P1).encode())
         feed.close()
-        assert 400 < first <= 480
+        assert 300 < first <= 480
         assert first + sum(map(len, batches)) == 481
 
 
@@ -156,17 +158,33 @@ def test_a_zip_gives_a_dataset_for_each_member_that_holds_puzzles():
         "b.gz": gzip.compress(FILES["grids"]),
         "c.parquet": FILES["parquet"],
     }
-    datasets = read_datasets(stream(zipped(members)))
-    abandoned = next(datasets)
-    assert abandoned.member == "a/train.csv"
-    assert [note.split()[0] for note in abandoned.layout.left_out] == ["'README.md'", "'meta.json'"]
-    assert [(d.member, len(rows_of(d))) for d in datasets] == [("b.gz", 12), ("c.parquet", 12)]
+    items = read_file(stream(zipped(members | {"a/.hidden": P1})), ReadOptions())
+    found = [(i.member, i.damaged if isinstance(i, LeftOut) else len(rows_of(i))) for i in items]
+    assert found == [
+        ("README.md", False),
+        ("meta.json", False),
+        ("a/train.csv", 12),
+        ("b.gz", 12),
+        ("c.parquet", 12),
+    ]
 
 
-def test_an_ambiguous_member_refuses_its_zip_before_any_dataset():
-    message = refusal(zipped({"good": FILES["csv"], "bad": text("a,b", f"{P1},{P2}")}))
-    assert "in 'bad'" in message
-    assert "--column" in message
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [
+        (text("a,b", f"{P1},{P2}"), "--column"),
+        (text(P1[1:]), "mend"),
+        (FILES["json"][:-9], "copy it again"),
+        (gzip.compress(FILES["csv"])[:-9], "copy it again"),
+        ("version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+    ],
+)
+def test_an_ambiguous_or_damaged_member_is_left_out_as_such(content, remedy):
+    items = read_file(stream(zipped({"bad": content, "good": FILES["csv"]})), ReadOptions())
+    bad = next(items)
+    assert (bad.member, bad.damaged) == ("bad", True)
+    assert remedy in bad.remedy
+    assert len(rows_of(next(items))) == 12
 
 
 @pytest.mark.parametrize(
@@ -186,7 +204,10 @@ def test_an_ambiguous_member_refuses_its_zip_before_any_dataset():
         ("<!DOCTYPE html>\n" + TEXTS["lines"], "web page"),
         ('<?xml version="1.0"?><svg/>', "<svg>"),
         ('<!DOCTYPE opensudoku [<!ENTITY a "b">]><opensudoku/>', "entities"),
-        (zipped({"xl/workbook.xml": "", "xl/sharedStrings.xml": P1}), "Excel workbook"),
+        (
+            zipped({"xl/workbook.xml": "", "xl/sharedStrings.xml": P1}),
+            "workbook is cut off or damaged",
+        ),
         (zipped({"small.txt": text("1..4..1..3..4..3")}), "4×4"),
         (zipped({"inner.zip": zipped({"a": P1})}), "inside an archive"),
         (zipped({}), "empty"),

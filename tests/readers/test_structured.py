@@ -1,13 +1,13 @@
 """JSON, XML, NumPy arrays and Python objects."""
 
-import io
 import itertools
 import json
 
 import numpy as np
 import pytest
 
-from gridmill_producer.readers import read_objects, source
+from gridmill_producer.readers import read_objects
+from gridmill_producer.readers.unpack import source
 from gridmill_solver.errors import InputError
 from tests.readers.layouts import boxed
 from tests.readers.samples import (
@@ -30,6 +30,7 @@ from tests.readers.samples import (
     stream,
     text,
 )
+from tests.readers.writers import saved
 
 OBJECTS = [{"id": n, "quiz": p, "answer": a} for n, (p, a) in enumerate(PAIRS)]
 GRIDS = np.array([numbers(puzzle) for puzzle in PUZZLES])
@@ -38,12 +39,6 @@ FULL = np.array([numbers(answer) for answer in ANSWERS])
 
 def board(puzzle):
     return [list(row) for row in nine(puzzle)]
-
-
-def saved(save, *arrays, **named):
-    file = io.BytesIO()
-    save(file, *arrays, **named)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize(

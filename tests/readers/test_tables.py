@@ -1,15 +1,14 @@
 """CSV and its kin, and Parquet."""
 
 import csv
-import io
 import json
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
-from gridmill_producer.readers import records, source
+from gridmill_producer.readers.formats import delimited
+from gridmill_producer.readers.unpack import source
 from tests.readers.samples import (
     A1,
     A2,
@@ -30,6 +29,7 @@ from tests.readers.samples import (
     refusal,
     text,
 )
+from tests.readers.writers import as_csv, as_parquet
 
 pytestmark = pytest.mark.usefixtures("both_paths")
 
@@ -43,18 +43,6 @@ NOTES = [
     "\x01",
     "007",
 ]
-
-
-def as_csv(rows, **options):
-    file = io.StringIO()
-    csv.writer(file, **options).writerows(rows)
-    return file.getvalue()
-
-
-def as_parquet(columns, **options):
-    file = io.BytesIO()
-    pq.write_table(pa.table(columns), file, **options)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")
@@ -83,7 +71,7 @@ def test_other_fields_go_to_extra_as_the_text_they_were(
         (["Puzzles of May,,", ",,", "Exported,2020-01-02,", HEADER, *ROWS], 2),
         (["Group,Grids,", HEADER, *ROWS], 1),
         ([f"# {HEADER}", *ROWS], 0),
-        ([HEADER, *ROWS[:5], "", ",,", "Hard,,", "# note", HEADER, *ROWS[5:], "Total,,12"], 4),
+        ([HEADER, *ROWS[:5], "", ",,", "# note", HEADER, *ROWS[5:], "Total,,12"], 3),
         ([line + "," for line in [HEADER, *ROWS]], 0),
         ([line.replace(",", ", ") for line in [HEADER, *ROWS]], 0),
         ([line.replace(",", " ") for line in [HEADER, *ROWS]], 0),
@@ -119,6 +107,7 @@ def test_a_table_as_people_save_it_gives_the_same_puzzles(content, passed_over):
         f"7,{P1[:30]},{P1[30:]},{A1}",
         f"7,8,{P1},{A1}",
         "7,,",
+        "generation failed,,",
         f"7,{P1[:4]}",
     ],
 )
@@ -163,8 +152,10 @@ def test_lost_leading_zeros_are_reported_and_not_restored():
     assert puzzles_in(content) == [None if p[0] == "." else p for p in PUZZLES]
 
 
-def test_a_row_with_its_columns_swapped_is_read_by_content():
-    assert pairs_in(text(HEADER, *ROWS, f"0,{A1},{P1}")) == [*PAIRS, PAIRS[0]]
+def test_a_row_with_its_columns_swapped_is_malformed():
+    rows = read(text(HEADER, *ROWS, f"0,{A1},{P1}"))
+    assert [row.puzzle for row in rows] == [*PUZZLES, None]
+    assert "swapped" in rows[-1].fault
 
 
 @pytest.mark.parametrize("separator", ", ")
@@ -180,11 +171,11 @@ def test_two_columns_of_puzzles_are_refused_until_one_is_named(separator):
 
 
 def test_only_odd_rows_go_to_pythons_parser(monkeypatch):
-    slow, split = [], records.split_record
-    monkeypatch.setattr(records, "split_record", lambda *a: slow.append(a[1]) or split(*a))
+    slow, split = [], delimited._split_quoted
+    monkeypatch.setattr(delimited, "_split_quoted", lambda *a: slow.append(a[1]) or split(*a))
     content = [HEADER, *ROWS * 30, *[f'"a, b",{P1},{A1}'] * 99, f'7",{P2},{A2}', *ROWS]
     assert len(read(text(*content, *[f'8,{P3},"{A3}'] * 50, *ROWS))) == 534
-    assert len(slow) == 1
+    assert len(slow) == 51
 
 
 def test_a_quote_left_open_on_every_line_stays_in_its_field():
@@ -192,14 +183,6 @@ def test_a_quote_left_open_on_every_line_stays_in_its_field():
     assert [(row.puzzle, row.extra) for row in rows] == [
         (puzzle, {"note": '"hard'}) for puzzle in PUZZLES * 5
     ]
-
-
-def test_an_open_quote_is_followed_no_further_than_the_table_is_wide():
-    asked = []
-    line = f'7","{P1}","hard'
-    fields, span, _ = records.split_record(lambda at: asked.append(at) or line, 0, 500, ",", 3)
-    assert (fields, span) == (line.split(","), 1)
-    assert max(asked) <= 3
 
 
 def exported(rows):
@@ -267,7 +250,7 @@ def test_damaged_lists_in_parquet_are_faults():
 def test_other_columns_of_parquet_go_to_extra_as_text():
     columns = {"p": [P3], "n": [7], "f": [np.nan], "t": ["a\0"], "b": [b"\xff"], "l": [[1]]}
     [row] = read(as_parquet({**columns, "none": [None], "s": [A3]}))
-    assert row.extra == {"n": "7", "f": "nan", "t": "a\ufffd", "b": "\ufffd", "l": "[1]"}
+    assert row.extra == {"n": "7", "f": "nan", "t": "a\ufffd", "b": "base64:/w==", "l": "[1]"}
     assert row.answer == A3
 
 
@@ -280,8 +263,10 @@ def test_answers_do_not_stand_in_for_puzzles_with_unknown_blanks(separator, blan
 
 def test_answers_do_not_stand_in_for_puzzles_inside_prompts():
     prompt = "Solve the following Sudoku puzzle and give only the digits: "
-    assert "at line 2" in refusal(text("in,out", *(f"{prompt}{p},{a}" for p, a in PAIRS)))
+    assert pairs_in(text("in,out", *(f"{prompt}{p},{a}" for p, a in PAIRS))) == PAIRS
+    unknown = (f"{prompt}{p.replace('.', 'o')},{a}" for p, a in PAIRS)
+    assert "at line 2" in refusal(text("in,out", *unknown))
 
 
 def test_a_list_of_puzzles_on_one_line_is_not_read_as_one_row():
-    assert "could each be the puzzles" in refusal(str(PUZZLES[:3]))
+    assert puzzles_in(str(PUZZLES[:3])) == PUZZLES[:3]

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 import pyarrow as pa
 
 from gridmill_models.buffers import from_bytes, to_bytes
+from gridmill_solver.errors import InputError
 
 
 def column_of(values: Sequence[object]) -> pa.Array:
@@ -47,4 +48,10 @@ def common_type(types: set[pa.DataType]) -> pa.DataType:
     types = types - {pa.null()}
     if types == {pa.int64(), pa.float64()}:
         return pa.float64()
+    if len(types) > 1 and any(map(pa.types.is_nested, types)):
+        schemas = [pa.schema([("", kind)]) for kind in types]
+        try:
+            return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+        except pa.ArrowException:
+            raise InputError("A column has no one type for Parquet; write JSON lines.") from None
     return types.pop() if len(types) == 1 else pa.string()

@@ -1,24 +1,18 @@
-"""Datasets as people keep them, read into batches of arrays.
+"""Datasets as people keep them, read into batches of arrays in three steps.
 
-    source -> detect -> archives, parquet, arrays
-                     -> detect_text -> opensudoku, json_lines, json_document, table, text
+    formats/   a table of formats, each of which only yields records
+    fields/    one choice of the fields that hold puzzles and answers, and a row for each record
+    cells/     one grammar of cells
 
-Each format's module has a `read` that returns a `Dataset`. docs/formats.md has the rules.
+`files` and `objects` run the steps, and `unpack/` undoes compression and archives before them.
+Each puzzle is read right, becomes a malformed row, or has its file refused with the cause.
+docs/formats.md has the rules.
 """
 
 from gridmill_producer.read_options import ReadOptions
 
 from .dataset import Dataset, LeftOut
-from .detect import read_datasets, read_file
-from .objects import read_objects
-from .single import parse_puzzle
+from .files import read_file
+from .objects import parse_puzzle, read_objects
 
-__all__ = [
-    "Dataset",
-    "LeftOut",
-    "ReadOptions",
-    "parse_puzzle",
-    "read_datasets",
-    "read_file",
-    "read_objects",
-]
+__all__ = ["Dataset", "LeftOut", "ReadOptions", "parse_puzzle", "read_file", "read_objects"]

@@ -1,152 +1,103 @@
-"""NumPy arrays of puzzles, in memory or in an .npy file."""
+"""Columns of values, whether Arrow, NumPy or a list holds them."""
 
-import io
-import math
-import tokenize
-from collections.abc import Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
-from typing import IO, Any
+import base64
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.lib import format as npy
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gridmill_models.batch import Batch
-from gridmill_models.layout import Layout
-from gridmill_solver.arrays import Grids
-from gridmill_solver.errors import InputError
-from gridmill_solver.terms import CELLS
+from gridmill_models import buffers
+from gridmill_models.layout import BYTES_MARK
 
-from . import cells, refusals
-from .dataset import Dataset, NoPuzzles, scattered
-from .extra import storable
-from .rows import from_texts, put_in_order
-from .source import Source, reading
-
-MAGIC = b"\x93NUMPY"
-NUMBERS = "iuf"
-BATCH_ROWS = 4096
-
-_GRID_SHAPES = ((CELLS,), (9, 9))
-_PAIR_SHAPES = ((2, CELLS), (2, 9, 9), (2 * CELLS,))
-_LONGEST_TEXT = 2048
-_HEADER_BYTES = 10_000
-
-Array = NDArray[Any]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+Column = Any
+LISTS = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
+FEW_ROWS = 32
+"""So few rows are done sooner one by one than by a pass over arrays."""
 
 
-@dataclass(frozen=True)
-class Shape:
-    rows: int
-    grids: int
-    """How many grids a row has: the puzzle, and maybe its answer."""
+def storable(text: str) -> str:
+    """Replace NUL and lone surrogates, which neither database nor Arrow will hold."""
+    text = text if text.isascii() else text.encode(errors="replace").decode()
+    return text.replace("\0", "\ufffd")
 
 
-def _understand(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Shape:
-    if dtype.hasobject:
-        cause = "the array holds pickled objects, which could run code if they were read"
-        raise NoPuzzles(cause, "save it as an array of integers or strings")
-    if dtype.kind not in NUMBERS + "SU" or not 0 < dtype.itemsize <= _LONGEST_TEXT:
-        raise NoPuzzles(f"the array holds {dtype.name}", "save it as an array of integers")
-    each = tuple(size for size in shape[1:] if size != 1)
-    if min(shape, default=0) >= 0:
-        if dtype.kind in "SU" and dtype.itemsize >= CELLS:
-            if each in ((), (2,)):
-                return Shape(math.prod(shape[:1]), len(each) + 1)
-        elif shape in _GRID_SHAPES:
-            return Shape(1, 1)
-        elif each in _GRID_SHAPES + _PAIR_SHAPES:
-            return Shape(shape[0], 1 + (each in _PAIR_SHAPES))
-    if each[-2:] in [(side, side) for side in refusals.OTHER_SIDES]:
-        raise refusals.other_size(each[-1])
-    raise NoPuzzles(f"the array has the shape {shape}", "give N×81, N×9×9 or N×2×9×9")
+def lengths(texts: pa.Array) -> NDArray[np.int32]:
+    return np.diff(buffers.text(texts)[1])
 
 
-def in_memory(array: Array) -> Iterator[Batch]:
-    shape = _understand(array.shape, array.dtype)
-    rows = array[None] if array.shape in _GRID_SHAPES else array
-    firsts = range(0, shape.rows, BATCH_ROWS)
-    return (_batch(rows[first : first + BATCH_ROWS], first, shape) for first in firsts)
+def from_rows(rows: Bytes) -> pa.Array:
+    """Make a string of each row of bytes."""
+    bounds = np.arange(len(rows) + 1, dtype=np.int32) * np.int32(rows.shape[1])
+    return pa.StringArray.from_buffers(len(rows), pa.py_buffer(bounds), pa.py_buffer(rows))
 
 
-def read(source: Source, resources: ExitStack) -> tuple[Dataset, Shape]:
-    header = io.BytesIO(source.peek(_HEADER_BYTES))
-    with reading("the .npy header", ValueError, TypeError, SyntaxError, tokenize.TokenError):
-        old = npy.read_magic(header) == (1, 0)
-        sizes, by_column, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(
-            header
-        )
-    shape = _understand(sizes, dtype)
-    each = sizes if sizes in _GRID_SHAPES and shape.rows == 1 else sizes[1:]
-    if by_column:
-        file = resources.enter_context(source.as_file())
-        parts = _parts_by_column(file, header.tell(), shape.rows, each, dtype)
-    else:
-        source.take(header.tell())
-        parts = _parts_by_row(source, shape.rows, each, dtype)
-    batches = (_batch(part, n * BATCH_ROWS, shape) for n, part in enumerate(parts))
-    return Dataset(Layout("a NumPy array", blank="0"), batches), shape
+def spans_at(data: Bytes, starts: Indices, size: int) -> Bytes:
+    """Copy the `size` bytes from each start into a row."""
+    if not len(starts) or not size:
+        return np.zeros((len(starts), size), np.uint8)
+    windows: Bytes = np.ndarray(len(data) - size + 1, f"V{size}", data, strides=(1,))
+    return windows[starts].view(np.uint8).reshape(-1, size)
 
 
-def _parts_by_row(
-    source: Source, rows: int, each: tuple[int, ...], dtype: np.dtype[Any]
-) -> Iterator[Array]:
-    for first in range(0, rows, BATCH_ROWS):
-        size = min(BATCH_ROWS, rows - first) * math.prod(each) * dtype.itemsize
-        yield np.frombuffer(_whole(source.take(size), size), dtype).reshape(-1, *each)
-    if source.read():  # It also makes a decompressor check its sum.
-        raise InputError("more data follows its array; save each array in a file of its own")
+def scattered(texts: dict[int, str], rows: int) -> pa.Array | None:
+    """Make a text field of a batch from some texts by row."""
+    if not texts:
+        return None
+    source = np.full(rows, -1)
+    source[list(texts)] = np.arange(len(texts))
+    return pa.array(list(texts.values()), pa.string()).take(pa.array(source, mask=source < 0))
 
 
-def _parts_by_column(
-    file: IO[bytes], offset: int, rows: int, each: tuple[int, ...], dtype: np.dtype[Any]
-) -> Iterator[Array]:
-    """An array in Fortran order, as pandas gives it, has each cell of all the grids in one run."""
-    for first in range(0, rows, BATCH_ROWS):
-        count = min(BATCH_ROWS, rows - first)
-        runs = []
-        with reading("the .npy file", ValueError, OverflowError):
-            for cell in range(math.prod(each)):
-                file.seek(offset + (cell * rows + first) * dtype.itemsize)
-                runs.append(_whole(file.read(count * dtype.itemsize), count * dtype.itemsize))
-        yield np.frombuffer(b"".join(runs), dtype).reshape((count, *each), order="F")
+def is_text(column: Column) -> bool:
+    return isinstance(column, pa.StringArray)
 
 
-def _whole(data: bytes, size: int) -> bytes:
-    if len(data) < size:
-        raise InputError("the .npy file is cut off before its last row; copy it again")
-    return data
+def values_of(column: Column, rows: list[int] | None = None) -> list[Any]:
+    """Give some rows of a column, or all, as values that JSON could hold."""
+    if isinstance(column, list) or rows == []:
+        return column if rows is None else [column[row] for row in rows]
+    column = column if rows is None else column.take(rows, *[0] * isinstance(column, np.ndarray))
+    return list((column if isinstance(column, np.ndarray) else _like_json(column)).tolist())
 
 
-def _batch(part: Array, first: int, shape: Shape) -> Batch:
-    lines = np.arange(first + 1, first + 1 + len(part))
-    part = part.reshape(len(part), shape.grids, -1)
-    if part.dtype.kind not in NUMBERS:
-        return from_texts(lines, *(_texts(part[:, at]) for at in range(shape.grids)))
-    puzzles, faults = _to_grids(part[:, 0])
-    answers, odd = _to_grids(part[:, 1]) if shape.grids == 2 else (None, {})
-    if answers is not None:
-        put_in_order(puzzles, answers)
-    return Batch(lines, puzzles, answers, scattered(faults, len(part)), scattered(odd, len(part)))
+def _like_json(column: pa.Array) -> pa.Array:
+    kind, types = column.type, pa.types
+    if types.is_struct(kind) and kind.num_fields:
+        children = list(map(_like_json, column.flatten()))
+        return pa.StructArray.from_arrays(children, kind.names, mask=column.is_null())
+    if types.is_map(kind):
+        column = column.cast(pa.list_(pa.struct([kind.key_field, kind.item_field])))
+    if isinstance(column.type, LISTS):
+        sizes = pc.list_value_length(column).fill_null(0).to_numpy()
+        bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
+        return pa.ListArray.from_arrays(bounds, _like_json(column.flatten()), mask=column.is_null())
+    is_plain = types.is_integer(kind) or types.is_floating(kind) or types.is_boolean(kind)
+    return column if is_plain else as_text(column)
 
 
-def _texts(strings: Array) -> pa.Array:
-    rows = strings.tolist()
-    if strings.dtype.kind == "S":
-        rows = [[cell.decode(errors="replace") for cell in row] for row in rows]
-    return pa.array([storable(" ".join(c or "." for c in row)) for row in rows], pa.string())
+def as_text(column: pa.Array) -> pa.Array:
+    """Write a column that is not nested as valid UTF-8, from which its values can be had again."""
+    if pa.types.is_timestamp(column.type) and column.type.tz:  # No database of zones is needed.
+        naive = column.cast(pa.timestamp(column.type.unit)).cast(pa.string())
+        return pc.binary_join_element_wise(naive, "Z", "")
+    with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        texts = column.cast(pa.string())
+        if (data := buffers.text(texts)[0]).max(initial=0) > 127:
+            texts.validate(full=True)
+        if "binary" not in str(column.type) or data.all():
+            return texts
+    values = (column.cast(pa.binary()) if is_text(column) else column).to_pylist()
+    return pa.array([None if v is None else value_text(v) for v in values], pa.string())
 
 
-def _to_grids(numbers: Array) -> tuple[Grids, dict[int, str]]:
-    with np.errstate(invalid="ignore"):
-        grids = numbers.astype(np.uint8, order="C")
-    wrong = (grids != numbers) | (grids > 9)
-    faults = {}
-    for row in np.flatnonzero(wrong.any(axis=1)).tolist():
-        at, values = int(wrong[row].argmax()), numbers[row].tolist()
-        text = cells.shown(" ".join(f"{value:g}" for value in values))
-        faults[row] = f"cell {at + 1} is {values[at]:g}, which is not from 0 to 9: {text}"
-        grids[row] = 0
-    return grids, faults
+def value_text(value: object) -> str:
+    if not isinstance(value, bytes):
+        return str(value)
+    text = storable(value.decode(errors="replace"))
+    return text if text.encode() == value else BYTES_MARK + base64.b64encode(value).decode()

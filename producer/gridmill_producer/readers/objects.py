@@ -1,111 +1,122 @@
-"""Puzzles as Python values, from the caller or from JSON: strings and lists of cells or rows."""
+"""Puzzles that a program hands over: tables, arrays, records, pairs, strings and lists of cells."""
 
-import reprlib
-from collections.abc import Iterator, Sequence
-from itertools import chain
+import sys
+from collections.abc import Iterable, Mapping
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from gridmill_models.batch import Batch
 from gridmill_models.layout import Layout
 from gridmill_producer.read_options import ReadOptions
+from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
-from gridmill_solver.terms import CELLS
 
-from . import arrays, cells
-from .dataset import Dataset, in_groups
-from .grid_rows import SIZE, grid_text
-from .rows import Row, from_rows
+from . import formats, limits
+from .arrays import storable
+from .cells import bulk, faults, grammar
+from .dataset import Dataset, NoPuzzles
+from .fields import to_dataset
+from .formats.text import Text
+from .records import FIRST, SECOND, Table, distinct_names, from_dicts
 
-BATCH_ROWS = 2048
-
-_CHARACTERS: dict[object, str] = {
-    **{digit: str(digit) for digit in range(10)},
-    **{character: character for character in "123456789" + cells.BLANKS},
-    **dict.fromkeys([None, "", " "], "."),
-}
-_repr = reprlib.Repr()
-_repr.maxlevel, _repr.maxlist, _repr.maxtuple = 2, 12, 12
+_WHAT_TO_PASS = "pass a list of puzzles, records or pairs, an array, or a table"
+_DEFAULTS = ReadOptions()
 
 
-def read_objects(puzzles: Any, options: ReadOptions = ReadOptions()) -> Dataset:  # noqa: B008
-    """Each item is one puzzle, and its `line` is its position from 1."""
-    if isinstance(puzzles, str | bytes):
-        raise InputError("the puzzles are one string; pass a list of puzzles")
-    if isinstance(puzzles, np.ndarray) and puzzles.dtype.kind in arrays.NUMBERS:
-        return Dataset(Layout("an array", blank="0"), arrays.in_memory(puzzles))
-    return Dataset(Layout("Python objects"), _batches(iter(puzzles)))
+def read_objects(objects: Any, options: ReadOptions = _DEFAULTS) -> Dataset:
+    """Read each item or row as one puzzle, whose `line` is its position from 1."""
+    try:
+        return to_dataset(table := _table(objects), options, must_prove=bool(table.layout.columns))
+    except NoPuzzles as error:
+        raise InputError(f"No 9×9 puzzle found: {error}.") from None
 
 
-def _batches(puzzles: Iterator[object]) -> Iterator[Batch]:
-    # Each item is read as it comes, for a generator may hand out one board again and again.
-    rows = (to_row(position, puzzle) for position, puzzle in enumerate(puzzles, 1))
-    return map(from_rows, in_groups(rows, BATCH_ROWS))
+def _table(objects: Any) -> Table:
+    from .formats import npy, parquet
+
+    if "pandas" in sys.modules and isinstance(objects, sys.modules["pandas"].DataFrame):
+        columns = [_from_pandas(column) for _, column in objects.items()]
+        objects = pa.table(columns, list(map(str, objects.columns)))
+    objects = objects.collect() if type(objects).__name__ == "LazyFrame" else objects
+    if isinstance(objects, np.ndarray) and objects.dtype.kind in "iuf":
+        return npy.in_memory(objects)
+    if isinstance(objects, pa.ChunkedArray | pa.Array):
+        objects = objects.to_pylist()
+    elif hasattr(objects, "__arrow_c_stream__") and not hasattr(objects, "dtype"):
+        return parquet.table_of(
+            "a table", (stream := pa.RecordBatchReader.from_stream(objects)).schema, stream
+        )
+    elif isinstance(objects, Mapping):
+        columns = list(map(_plain, objects.values()))
+        if not all(isinstance(c, list) and len(c) == len(columns[0]) for c in columns):
+            raise InputError(f"A dict must map names to lists of one length; {_WHAT_TO_PASS}.")
+        objects = [dict(zip(objects, row, strict=True)) for row in zip(*columns, strict=True)]
+    if isinstance(objects, str | bytes | bytearray) or not isinstance(objects, Iterable):
+        what = "one string" if isinstance(objects, str) else f"of type {type(objects).__name__}"
+        raise InputError(f"The puzzles are {what}; {_WHAT_TO_PASS}.")
+    head = list(islice(records := map(_record, objects), 82))
+    bare = [record[FIRST] for record in head if FIRST in record]
+    if bare[1:] and not grammar.read(bare).fault:
+        raise InputError("The items are the rows or cells of one puzzle; put it in a list.")
+    if len(bare) == len(head) > 0 and not any(v is None or isinstance(v, str | list) for v in bare):
+        raise InputError(f"The items are of type {type(bare[0]).__name__}; {_WHAT_TO_PASS}.")
+    numbered = ((number, record, 0) for number, record in enumerate(chain(head, records), 1))
+    names = list(head[0]) if head and not bare else []
+    return Table(Layout("Python objects", names), from_dicts(numbered), "typed")
 
 
-def to_row(line: int, puzzle: object, answer: object = None, extra: str | None = None) -> Row:
-    text, fault = to_text(puzzle)
-    answer_text, answer_fault = to_text(answer)
-    return Row(line, text, describe(answer) if answer_fault else answer_text or None, extra, fault)
+def _from_pandas(column: Any) -> pa.Array:
+    try:
+        return pa.array(column, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # It has no one type.
+        values = map(_plain, column)
+        return pa.array(
+            [None if faults.is_nothing(v) else storable(str(v)) for v in values], "utf8"
+        )
 
 
-def describe(value: object) -> str:
-    return cells.shown(_repr.repr(value))
+def _record(item: Any) -> dict[str, Any]:
+    item = _plain(item._asdict() if hasattr(item, "_asdict") else item)
+    if (
+        not isinstance(item, list)
+        or not 1 < len(item) < 8
+        or not any(grammar.written(v).marks[60:] for v in item)
+    ):
+        return item if item and isinstance(item, dict) else {FIRST: item}
+    is_pair = len(item) == 2 and all(
+        faults.is_nothing(v) or faults.could_be_puzzle(v) for v in item
+    )
+    return dict(
+        zip((FIRST, SECOND) if is_pair else distinct_names([""] * len(item)), item, strict=True)
+    )
 
 
-def to_text(value: object) -> tuple[str, str | None]:
-    """A value's cells as text, and its fault if that text cannot show it."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if isinstance(value, bytes):
-        value = value.decode(errors="replace")
-    if isinstance(value, str):
-        return (grid_text(value) or value) if "\n" in value else value, None
-    if value is None:
-        return "", None
+def _plain(value: Any, levels: int = limits.NESTING) -> Any:
+    """Copy a value as lists and dicts, as a generator may hand out one board again and again."""
+    if not levels:
+        raise limits.too_deep()
     if isinstance(value, list | tuple):
-        text, fault = _from_list(value)
-        return text, fault and f"{fault}: {describe(value)}"
-    if isinstance(value, int) and 10**cells.LONG_RUN < value < 10 ** (2 * CELLS):
-        return str(value), None
-    return "", f"it is neither text nor a list of cells: {describe(value)}"
+        return [v if type(v) in (int, str) else _plain(v, levels - 1) for v in value]
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, levels - 1) for key, item in value.items()}
+    value = value.decode(errors="replace") if isinstance(value, bytes) else value
+    return _plain(value.tolist(), levels - 1) if hasattr(value, "tolist") else value
 
 
-def _from_list(items: Sequence[Any]) -> tuple[str, str | None]:
-    flat, fault = items, None
-    if items and all(map(_is_row, items)):
-        rows = [
-            row.replace(" ", "") if isinstance(row, str) and row[SIZE:] else row for row in items
-        ]
-        flat = list(chain.from_iterable(rows))
-        if len(rows) != SIZE:
-            fault = f"the grid has {len(rows)} rows, not 9"
-        elif set(map(len, rows)) != {SIZE}:
-            at = next(at for at, row in enumerate(rows) if len(row) != SIZE)
-            fault = f"row {at + 1} has {len(rows[at])} cells, not 9"
-    elif len(items) != CELLS:
-        fault = f"{len(items)} cells, not 81"
+def parse_puzzle(text: str) -> Grids:
+    """Give the one puzzle in a text, in any layout that a file may have."""
+    grids, found = bulk.read_column([text := storable(text)])
+    if not found:
+        return grids
     try:
-        if bool not in set(map(type, flat)):  # As a key, True would pass for 1.
-            return "".join(map(_CHARACTERS.__getitem__, flat)), fault
-    except (KeyError, TypeError):
-        pass
-    characters = [_character(cell) for cell in flat[: 2 * CELLS]]
-    if not fault:
-        at = characters.index("?")
-        fault = f"cell {at + 1} is {describe(flat[at])}, which is neither a digit nor a blank"
-    return "".join(characters), fault
-
-
-def _is_row(item: object) -> bool:
-    if isinstance(item, str):
-        return 2 < len(item) < cells.LONG_RUN
-    return isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim == 1)
-
-
-def _character(cell: object) -> str:
-    try:
-        return "?" if isinstance(cell, bool) else _CHARACTERS.get(cell, "?")
-    except TypeError:
-        return "?"
+        dataset = to_dataset(formats.read_text(Text(iter([text])), _DEFAULTS), _DEFAULTS)
+    except NoPuzzles as error:
+        is_known = "\n" in text.strip() or faults.other_game([text])
+        cause = str(error).rpartition("; ")[0] if is_known else found[0]
+        raise InputError(f"{cause}; give 81 cells, with . or 0 for a blank") from None
+    if len(rows := Batch.concat(list(dataset.batches))) > 1:
+        raise InputError(f"the text holds {len(rows):,} puzzles; give one, or use `gridmill run`")
+    return rows.puzzles

@@ -1,0 +1,201 @@
+"""The one choice of the puzzles' field and the answers', which every later record is held to."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gridmill_producer.read_options import NO_ANSWERS, ReadOptions
+from gridmill_solver.terms import CELLS
+
+from .. import arrays, limits, names
+from ..cells import bulk, faults, grammar, search
+from ..cells.marks import count_digits
+from ..dataset import NoPuzzles, Unreadable
+from ..records import FAULT, FIRST, MORE_FIELDS, SECOND, Records, Table
+from . import tally
+from .field import Field, fields_in, leaves
+from .tally import Tally
+
+_SAMPLE_ROWS = 200
+_FIRST, _SECOND = Field(FIRST, (FIRST,)), Field(SECOND, (SECOND,))
+
+
+class Roles:
+    answer: Field | None
+
+    def __init__(self, table: Table, options: ReadOptions) -> None:
+        self.digits, self._table, self._options = options.digits, table, options
+        self._tallies: dict[Field, Tally] = {}
+        self._sample: dict[Field, list[Any]] = {}
+        self.records = map(self._checked, chain(self._read_head(), table.records))
+        tallies, most = self._tallies, max([len(t.grids) for t in self._tallies.values()] or [0])
+        first, second = tallies.pop(_FIRST, None), tallies.pop(_SECOND, None) or Tally()
+        self.has_names = bool(tallies) and not (first and len(first.grids) == most > 0)
+        if self.has_names:
+            self._choose()
+        else:
+            tallies |= {_FIRST: (first := first or Tally()), _SECOND: second}
+            is_reversed = first.holds_answers and second.is_filled and not second.holds_answers
+            self.puzzle, self.answer = (_SECOND, _FIRST) if is_reversed else (_FIRST, _SECOND)
+            table.layout.answer_first = is_reversed
+            self.is_told = options.answer_column == NO_ANSWERS
+        self.answer = None if options.answer_column == NO_ANSWERS else self.answer
+        puzzles, answers = tallies[self.puzzle], (self.answer and tallies[self.answer]) or Tally()
+        self.are_full = puzzles.holds_answers
+        self.has_answers = answers.is_filled and not self.are_full
+        self.settled = {found for found, seen in tallies.items() if seen.grids} | {self.puzzle}
+        """The fields that are known to hold grids."""
+        self.is_meant = bool(puzzles.unread or puzzles.grids or answers.grids)
+        self.sample = self._sample.get(self.puzzle, [])
+        self._in_extra: set[str] = set()
+        self._describe("answer", answers)
+        self._describe("puzzle", puzzles)
+
+    def _describe(self, role: str, seen: Tally) -> None:
+        """Put into the layout how the first grid of a role is written, for --original."""
+        layout, value = self._table.layout, seen.first
+        is_bare = isinstance(value, str) and len(value) == CELLS
+        marks = value if is_bare else grammar.written(value).marks
+        if seen.grids and len(marks) == CELLS:
+            at = seen.grids[0].find(".")
+            layout.blank, layout.digits = marks[at] if at >= 0 else layout.blank, self.digits
+            if not is_bare and (
+                self._table.nature == "typed" or (self.has_names and not self.puzzle.columns[1:])
+            ):
+                layout.examples[role] = json.dumps([value, at], default=str)
+
+    def _read_head(self) -> list[Records]:
+        """Read up to the first grids, and see what each field holds."""
+        head, rows, size, with_grids = [], 0, 0, 0
+        for records in self._table.records:
+            head.append(records)
+            size += records.size
+            known = (
+                (FIRST, SECOND) if self._table.nature == "text" else records.fields.keys() - {FAULT}
+            )
+            for start in range(0, len(records), _SAMPLE_ROWS):
+                some = {
+                    k: v[start : start + _SAMPLE_ROWS]
+                    for k, v in records.fields.items()
+                    if k in known
+                }
+                for found, values in fields_in(
+                    {k: arrays.values_of(v) for k, v in some.items()}
+                ).items():
+                    self._sample.setdefault(found, values)
+                    self._tallies.setdefault(found, Tally()).add(values, self.digits)
+                limits.require_narrow(len(self._tallies))
+                rows += (count := min(len(records) - start, _SAMPLE_ROWS))
+                with_grids += count * any(seen.grids for seen in self._tallies.values())
+                if (
+                    with_grids >= tally.ENOUGH
+                    or rows >= limits.HEAD_LINES
+                    or size > limits.HEAD_BYTES
+                ):
+                    return head
+        return head
+
+    def _choose(self) -> None:
+        options, tallies, layout = self._options, self._tallies, self._table.layout
+        wanted = None if options.answer_column == NO_ANSWERS else options.answer_column
+        answer = self._named(wanted, self._table.nature == "typed") if wanted else None
+        others = {found: seen for found, seen in tallies.items() if found != answer}
+        puzzle = (
+            self._named(options.column, False) if options.column else tally.find_puzzles(others)
+        )
+        if not puzzle:
+            samples = (self._table.head[:200], *self._sample.values())
+            if known := next(filter(None, map(faults.other_game, samples)), None):
+                raise Unreadable(*known)
+            raise NoPuzzles(f"none of its columns holds a grid ({tally.listed(tallies)})")
+        if others.pop(puzzle, None) is None:
+            raise Unreadable(
+                f"{puzzle.name!r} cannot hold both puzzles and answers", "name another"
+            )
+        if not options.answer_column:
+            answer = tally.find_answers(others) or (
+                puzzle if tallies[puzzle].has_own_answers else None
+            )
+        self.puzzle, self.answer = puzzle, answer
+        self.is_told = bool(options.column) or names.for_puzzles(puzzle.name) > 1
+        # For --original, a grid across 81 columns is one column.
+        wide = {name: f.name for f in (puzzle, answer) if f and f.columns[1:] for name in f.columns}
+        columns = layout.columns or [
+            name for f in tallies for name in f.columns if name != MORE_FIELDS
+        ]
+        layout.columns = list(dict.fromkeys(arrays.storable(wide.get(c, c)) for c in columns))
+        layout.header = layout.columns if wide and layout.header else layout.header
+        layout.puzzle_column = arrays.storable(puzzle.name)
+        layout.answer_column = answer and arrays.storable(answer.name)
+
+    def _named(self, wanted: str, may_come_later: bool) -> Field:
+        tallies = self._tallies
+        columns = list(dict.fromkeys(name for found in tallies for name in found.columns))
+        by_number = {str(number): name for number, name in enumerate(columns, 1)}
+        for spell in (str, str.casefold, lambda name: by_number.get(name, name)):
+            if found := [f for f in tallies if spell(wanted) in map(spell, (f.name, *f.columns))]:
+                return max(found, key=lambda f: len(tallies[f].grids))
+        if not may_come_later:
+            raise Unreadable(
+                f"there is no column {wanted!r}", f"choose from {tally.listed(tallies)}"
+            )
+        tallies[later := Field(wanted, (wanted,))] = Tally()
+        return later
+
+    def _checked(self, records: Records) -> Records:
+        """Look for grids in the fields that had none: answers that begin late, or other puzzles."""
+        for name, column in records.fields.items() if self.has_names else ():
+            is_open = not self.answer and not self._options.answer_column
+            if (self.is_told and not is_open) or name in (FIRST, FAULT, *self.puzzle.columns[:-1]):
+                continue
+            for row, found, marks in self._grids(name, column, is_open):
+                where = f"from line {records.lines[row]:,} on, "
+                if "." in marks and not self.is_told and found != self.answer:
+                    [own] = arrays.values_of(self.puzzle.of(records[row : row + 1]))
+                    if (own := search.find_puzzle(own, self.digits)).marks.count(
+                        "."
+                    ) and not own.fault:
+                        raise tally.rivals([self.puzzle, found], "puzzles", where)
+                elif "." not in marks and is_open:
+                    if found.name in self._in_extra:
+                        cause = f"{where}{found.name!r} holds full grids, but other values above"
+                        raise Unreadable(cause, f"give --answer-column {found.name}, or none")
+                    self.answer, self._table.layout.answer_column = (
+                        found,
+                        arrays.storable(found.name),
+                    )
+                    break
+            if is_open and name not in self._in_extra:
+                values = column.drop_null().unique() if arrays.is_text(column) else column
+                self._in_extra |= (
+                    {name} if not all(map(faults.is_nothing, arrays.values_of(values))) else set()
+                )
+        return records
+
+    def _grids(self, name: str, column: Any, is_open: bool) -> Iterator[tuple[int, Field, str]]:
+        """Give the sound grids of a column. Search texts only where answers may well begin."""
+        field = Field(name, (name,))
+        if field in self.settled or (
+            isinstance(column, pa.Array) and pa.types.is_primitive(column.type)
+        ):
+            return
+        is_searched = is_open and (names.for_answers(name) or name not in self._in_extra)
+        rows = list(range(len(column))) if not arrays.is_text(column) else []
+        if (
+            arrays.is_text(column)
+            and (long := np.flatnonzero(arrays.lengths(column) >= CELLS)).size
+        ):
+            plain = np.flatnonzero(bulk.plain_grids(column, self.digits)[1])
+            rows = np.union1d(plain, long[: arrays.FEW_ROWS]).tolist()
+        for row, value in zip(rows, arrays.values_of(column, rows), strict=True):
+            for found, leaf in leaves(field, value) if isinstance(value, str | list | dict) else ():
+                is_long = isinstance(leaf, str) and leaf[CELLS - 1 :] and count_digits(leaf) > 16
+                if (is_long or isinstance(leaf, list)) and found not in self.settled:
+                    marks, fault = (search.find_answer if is_searched else grammar.read)(
+                        leaf, self.digits
+                    )
+                    yield from [] if fault else [(row, found, marks)]

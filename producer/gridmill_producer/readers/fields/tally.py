@@ -1,0 +1,111 @@
+"""What the first values of a field are, and which field that makes the puzzles or the answers."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from gridmill_solver.terms import CELLS
+
+from .. import names
+from ..cells import faults, grammar, search, spans
+from ..dataset import Unreadable
+from ..records import MORE_FIELDS
+from .field import Field
+
+ENOUGH = 9
+"""So many grids show what a field holds. Later rows are held against that."""
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.grids: list[str] = []
+        self.unread: list[Any] = []
+        """The values that are no grid, but could be meant as one."""
+        self.first: Any = None
+        self.puzzles = self.answers = 0
+        self.is_filled = self.is_prose = self.has_own_answers = False
+
+    def add(self, values: list[Any], digits: str | None) -> None:
+        most_unread = len(self.unread) + 3 * ENOUGH
+        for value in values:
+            self.is_filled = self.is_filled or not faults.is_nothing(value)
+            if len(self.grids) >= ENOUGH or len(self.unread) == most_unread:
+                return
+            if isinstance(value, list) or len(str(value)) >= CELLS or faults.could_be_puzzle(value):
+                self._add_one(value, digits)
+
+    def _add_one(self, value: Any, digits: str | None) -> None:
+        marks, fault = grammar.read(value, digits)
+        if fault and search.needs_search(value):
+            marks, fault = search.find_puzzle(value, digits)
+            answer = search.find_answer(value, digits)
+            is_full = not answer.fault and "." not in answer.marks
+            self.has_own_answers |= is_full and not fault and "." in marks
+            marks, fault = answer if fault and is_full and not marks else (marks, fault)
+            self.is_prose |= not fault
+        if not fault:
+            self.grids.append(marks)
+            self.first = value if self.first is None else self.first
+            self.puzzles += "." in marks
+            self.answers += "." not in marks
+        elif faults.could_be_puzzle(value):
+            self.unread.append(value)
+            is_near = (
+                marks[CELLS - 9 :] and spans.count_blanks(marks) <= 2 and faults.is_attempt(marks)
+            )
+            self.answers += bool(is_near or fault.startswith(faults.ROUNDED_OFF))
+
+    @property
+    def holds_answers(self) -> bool:
+        return self.answers > self.puzzles
+
+
+def find_puzzles(tallies: dict[Field, Tally]) -> Field | None:
+    """Find the field whose grids have blanks. Full grids count if nothing else could be puzzles."""
+    told = {f: names.for_puzzles(f.name) for f in tallies if not names.for_answers(f.name)}
+    found = [f for f, t in tallies.items() if t.puzzles and not t.holds_answers]
+    unread = [f for f in told if tallies[f].unread and not tallies[f].grids]
+    # Another field of grids, such as answers with blanks, must not stand in for unread puzzles.
+    best = max((told.get(f, -1) for f in found), default=-1)
+    if found and not any(best < 0 or best < 2 <= told[f] for f in unread if not tallies[f].answers):
+        ranks = {f: (len(set(t.grids[0])) > 2, not t.is_prose) for f in found for t in [tallies[f]]}
+        return _best(found, tallies, lambda f: (*ranks[f], told.get(f, -1)), "puzzles")
+    full = [f for f, tally in tallies.items() if tally.holds_answers and tally.grids]
+    if named := [f for f in full if told.get(f) == 3]:
+        return named[0]
+    if unread:
+        return max(unread, key=lambda f: (told[f] > 1, not tallies[f].holds_answers, told[f]))
+    if named := [f for f in told if told[f] > (1 if full else 2)]:
+        return named[0]
+    return _best(full, tallies, lambda f: (told.get(f, -1),), "puzzles")
+
+
+def find_answers(tallies: dict[Field, Tally]) -> Field | None:
+    """Find the field of full grids, or one with the name of answers and nothing against it."""
+    ranks = {}
+    for f, t in tallies.items():
+        told = names.for_answers(f.name)
+        is_named = (
+            bool(t.grids or t.answers) if told < 2 else bool(t.grids or t.unread or not t.is_filled)
+        )
+        if (told and is_named) or (t.holds_answers and (t.grids or not names.for_puzzles(f.name))):
+            ranks[f] = bool(t.grids), not t.is_prose or told > 1, told, f.name != MORE_FIELDS
+    return _best(list(ranks), tallies, ranks.__getitem__, "answers")
+
+
+def _best(
+    found: list[Field], tallies: dict[Field, Tally], rank: Callable[[Field], Any], role: str
+) -> Field | None:
+    best = [f for f in found if rank(f) == max(map(rank, found))] if found[1:] else found
+    if best[1:] and len({tuple(tallies[f].grids) for f in best}) > 1:
+        raise rivals(best, role)
+    return best[0] if best else None
+
+
+def rivals(found: Iterable[Field], role: str, where: str = "") -> Unreadable:
+    option = "--column" if role == "puzzles" else "--answer-column"
+    return Unreadable(f"{where}{listed(found)} could each be the {role}", f"name one with {option}")
+
+
+def listed(fields: Iterable[Field]) -> str:
+    shown = [repr(field.name[:40]) for field in fields]
+    return ", ".join(shown[:8]) + (f" and {len(shown) - 8:,} more" if shown[8:] else "")

@@ -1,0 +1,135 @@
+"""XML whose records are elements, with grids in their attributes, their text or their children."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from xml.parsers import expat
+
+from gridmill_models.layout import Layout
+from gridmill_producer.read_options import ReadOptions
+from gridmill_solver.errors import InputError
+
+from .. import limits
+from ..cells import faults, grammar
+from ..dataset import NoPuzzles
+from ..records import Table, from_dicts
+from .text import Text
+
+_is_xml = re.compile(
+    r"\s*<(?:\?xml|!--|!DOCTYPE|(?!pre>|code>)[\w:.-]+(?:\s+\w+=|[^>]*>\s*<))"
+).match
+
+
+def read(text: Text, options: ReadOptions) -> Table | None:
+    fits = options.input_format or _is_xml(text.top)
+    return Table(Layout("XML"), from_dicts(_Parser().records(text)), "typed") if fits else None
+
+
+class _Element:
+    def __init__(self, tag: str, line: int, attributes: dict[str, str]) -> None:
+        self.tag, self.line, self.attributes, self.text = tag, line, attributes, ""
+        self.children: list[_Element] = []
+
+    def value(self) -> Any:
+        """Give its text, a list if it has many children of one kind, or else its fields."""
+        if self.children[3:] and len({child.tag for child in self.children}) == 1:
+            return [child.text.strip() or child.value() for child in self.children]
+        return self.fields() if self.children or self.attributes else self.text.strip()
+
+    def fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = self.attributes
+        if self.children or self.text.strip():
+            groups = {self.tag: [self.text.strip()]} if self.text.strip() else {}
+            for child in self.children:
+                groups.setdefault(child.tag, []).append(child.value())
+            named = {f"{tag} (2)" if tag in fields else tag: group for tag, group in groups.items()}
+            fields = fields | {
+                name: group if group[1:] else group[0] for name, group in named.items()
+            }
+        return fields
+
+    def is_grid(self) -> bool:
+        return _is_grid(self.text) or (len(self.children) > 3 and _is_grid(self.value()))
+
+    def walk(self, tag: str) -> Iterator["_Element"]:
+        for child in self.children:
+            yield from [child] if child.tag == tag else child.walk(tag)
+
+
+def _is_grid(value: Any) -> bool:
+    return not isinstance(value, dict) and faults.is_attempt(grammar.written(value).marks)
+
+
+class _Parser:
+    """Keeps every element until one shows the records' tag, and then only the open record."""
+
+    def __init__(self) -> None:
+        self._open = [_Element("", 0, {})]
+        self._ready: list[_Element] = []
+        self._tag, self._inside, self._mark = "", 0, 0
+        self._expat = parser = expat.ParserCreate("utf-8")
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler, parser.DefaultHandler = self._text, lambda _: self._check()
+        parser.EntityDeclHandler = _refuse_entities
+
+    def records(self, text: Text) -> Iterator[tuple[int, dict[str, Any], int]]:
+        fed = 0
+        try:
+            for piece in text.pieces:
+                self._expat.Parse(
+                    data := (piece if fed else piece.lstrip()).replace("\0", "\ufffd").encode()
+                )
+                fed += len(data)
+                self._check(fed - 3 * limits.LINE_BYTES)  # Expat may wait for twice a tag's size.
+                limits.require_near_the_top(0, 0 if self._tag else fed)
+                ready, self._ready = self._ready, []
+                yield from ((e.line, e.fields(), len(data) // len(ready)) for e in ready)
+            self._expat.Parse(b"", True)
+        except expat.ExpatError as error:
+            raise InputError(f"its XML is cut off or damaged ({error}); copy it again") from None
+        yield from ((element.line, element.fields(), 0) for element in self._ready)
+        if not self._tag:
+            raise NoPuzzles(f"it is XML without any, in <{self._open[0].children[0].tag[:40]}>")
+
+    def _check(self, at: int | None = None) -> None:
+        here = self._expat.CurrentByteIndex if at is None else at
+        if here - self._mark > limits.LINE_BYTES:
+            cause = f"a tag or a record at line {self._expat.CurrentLineNumber:,} is longer than"
+            raise InputError(f"{cause} the limit of 1 MB; give each puzzle an element of its own")
+        self._mark = here if at is None and not self._inside else self._mark
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._check()
+        if len(self._open) > limits.NESTING:
+            raise limits.too_deep()
+        element = _Element(tag, self._expat.CurrentLineNumber, attributes)
+        if self._inside or not self._tag:
+            self._open[-1].children.append(element)
+        self._inside += bool(self._inside) or tag == self._tag
+        self._open.append(element)
+
+    def _text(self, text: str) -> None:
+        self._check()
+        if (self._open[-1].text or not text.isspace()) and len(
+            self._open[-1].text
+        ) < limits.LINE_BYTES:
+            self._open[-1].text += text
+
+    def _end(self, tag: str) -> None:
+        self._check()
+        element, parent = self._open.pop(), self._open[-1]
+        if self._inside:
+            self._inside -= 1
+            self._ready += [] if self._inside else [element]
+        elif self._tag:  # A grid outside the records must not vanish.
+            self._ready += [element] * any(map(_is_grid, element.fields().values()))
+        else:
+            twins = [other for other in parent.children[-2:] if other.tag == tag]
+            is_one = (twins[1:] or not parent.tag) and any(twin.is_grid() for twin in twins)
+            has_one = any(map(_is_grid, element.attributes.values()))
+            if is_one or has_one or any(child.is_grid() for child in element.children):
+                self._tag, self._ready = tag, list(self._open[0].walk(tag))
+
+
+def _refuse_entities(*_: object) -> None:
+    raise InputError("it declares XML entities, which are never expanded; take them out")

@@ -1,0 +1,98 @@
+"""The members of zip and tar archives."""
+
+import re
+import struct
+import tarfile
+import zipfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from typing import IO, NamedTuple
+
+from gridmill_solver.errors import InputError
+
+from .. import limits
+from ..arrays import storable
+from ..dataset import Unreadable
+from .source import Source, reading
+
+_ZIP_ERRORS = (zipfile.BadZipFile, struct.error, ValueError)
+_DOCUMENTS = {
+    "xl/workbook.bin": "a binary Excel workbook (.xlsb)",
+    "word/document.xml": "a Word document",
+    "META-INF/manifest.xml": "an OpenDocument file",
+    "Index/Document.iwa": "a Numbers or Pages document",
+}
+_is_hidden = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/))").search
+
+
+class Member(NamedTuple):
+    name: str
+    open: Callable[[ExitStack], Source]
+
+
+def members_of(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
+    """The files of an archive that are not hidden, or None if the archive is a workbook."""
+    is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    file.seek(0)
+    return _zip_members(file, resources) if is_zip else _tar_members(file, resources)
+
+
+def _zip_members(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
+    with reading("the zip archive", *_ZIP_ERRORS, NotImplementedError):
+        archive = resources.enter_context(zipfile.ZipFile(file))
+    if "xl/workbook.xml" in archive.NameToInfo:
+        return None
+    for name in archive.namelist():
+        if name in _DOCUMENTS:
+            raise Unreadable(f"it is {_DOCUMENTS[name]}", "export the puzzles as CSV or text")
+        if name.endswith("/data.pkl") and name.replace("data.pkl", "version") in archive.NameToInfo:
+            raise Unreadable("it is a PyTorch file, which is a pickle", "save the puzzles as .npy")
+
+    def open_member(info: zipfile.ZipInfo, resources: ExitStack) -> Source:
+        if info.flag_bits & 1:
+            raise InputError("it is encrypted; unpack it with its password first")
+        with reading("the zip archive", *_ZIP_ERRORS):
+            try:
+                stream = resources.enter_context(archive.open(info))
+            except NotImplementedError as error:
+                raise InputError(
+                    f"it is packed in a rare way ({error}); unpack it first"
+                ) from error
+        return Source(stream, "the zip archive", *_ZIP_ERRORS)
+
+    files = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    return _listed([Member(info.filename, partial(open_member, info)) for info in files])
+
+
+def _tar_members(file: IO[bytes], resources: ExitStack) -> list[Member]:
+    def open_member(info: tarfile.TarInfo, resources: ExitStack) -> Source:
+        stream = resources.enter_context(archive.extractfile(info))  # type: ignore[arg-type]
+        return Source(stream, "the tar archive", tarfile.TarError)
+
+    members = []
+    with reading("the tar archive", tarfile.TarError, ValueError):
+        archive = resources.enter_context(tarfile.open(fileobj=file, mode="r:"))  # noqa: SIM115
+        for count, info in enumerate(archive):
+            if count > 3 * limits.MEMBERS:
+                raise _too_many()
+            if info.isfile():
+                members.append(Member(info.name, partial(open_member, info)))
+        file.seek(archive.offset)
+        if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile does not check.
+            raise EOFError("its end mark is missing")
+    return _listed(members)
+
+
+def _listed(members: list[Member]) -> list[Member]:
+    members = [Member(storable(name), open_) for name, open_ in members if not _is_hidden(name)]
+    if len(members) > limits.MEMBERS:
+        raise _too_many()
+    return members
+
+
+def _too_many() -> InputError:
+    return InputError(
+        f"the archive has more members than the limit of {limits.MEMBERS:,}; "
+        "join their puzzles into one file"
+    )
