@@ -14,7 +14,7 @@ from .marks import LONG_RUN, SIDE, count_digits, tidy
 
 _WINDOW_ROWS = 200 * SIDE
 _has_words = re.compile(r"\n|[^\W\d_]{2}|[`*<]").search
-_is_sign = re.compile(r"[^\W_]|\?|^\.$").search
+_is_sign = re.compile(r"[^\W_]|\?|^[^\w.]*\.[^\w.]*$").search
 # Where dots are blanks, only the next sentence shows that an 82nd is a full stop.
 _full_stop = re.compile(r"[^.]{81}\.(?!\S)|\S{81}\.\s+[A-Z]").match
 
@@ -61,7 +61,8 @@ class Scanner:
 
     def _is_cut_row(self, line: int, text: str) -> bool:
         """Tell whether a number is what is left of a row, as it stands below part of a grid."""
-        if self._only == "one" and self._rows and line == self._last_row + 1 and not text[1:]:
+        is_one_cell = text.strip(" []'\",") == "." or (self._only == "one" and not text[1:])
+        if is_one_cell and self._rows and line == self._last_row + 1:
             return True
         if not len(self._rows) % SIDE or not (spans.is_number(text) or spans.is_date(text)):
             return False
