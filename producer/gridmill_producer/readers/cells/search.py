@@ -28,7 +28,7 @@ class Scanner:
         self.labels: list[Row] = []
         self.others: list[tuple[int, str]] = []
         self.has_rows = self._runs_on = self._has_numbers = False
-        self._style, self._only = rows.RowStyle(head, digits), only
+        self._style, self._only, self._is_field = rows.RowStyle(head, digits), only, only == "one"
         self._rows: list[Row] = []
         self._last_row = self._rules = 0
 
@@ -61,12 +61,12 @@ class Scanner:
 
     def _is_cut_row(self, line: int, text: str) -> bool:
         """Tell whether a number is what is left of a row, as it stands below part of a grid."""
-        is_one_cell = text.strip(" []'\",") == "." or (self._only == "one" and not text[1:])
-        if is_one_cell and self._rows and line == self._last_row + 1:
+        is_next = self._rows and line == self._last_row + 1
+        if is_next and (grammar.split(text, 1) == (".", None) or (self._is_field and not text[1:])):
             return True
         if not len(self._rows) % SIDE or not (spans.is_number(text) or spans.is_date(text)):
             return False
-        return len(text) >= SIDE - 2 or (line == self._last_row + 1 and not self._has_numbers)
+        return len(text) >= SIDE - 2 or bool(is_next and not self._has_numbers)
 
     def _add(self, line: int, text: str, marks: str | None) -> None:
         between = line - self._last_row - 1
