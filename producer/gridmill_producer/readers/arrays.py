@@ -1,6 +1,7 @@
 """Columns of values, whether Arrow, NumPy or a list holds them."""
 
 import base64
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -62,8 +63,13 @@ def values_of(column: Column, rows: list[int] | None = None) -> list[Any]:
     """Give some rows of a column, or all, as values that JSON could hold."""
     if isinstance(column, list) or rows == []:
         return column if rows is None else [column[row] for row in rows]
-    column = column if rows is None else column.take(rows, *[0] * isinstance(column, np.ndarray))
-    return list((column if isinstance(column, np.ndarray) else _like_json(column)).tolist())
+    is_numpy = isinstance(column, np.ndarray)
+    column = column if rows is None else column[rows] if is_numpy else column.take(rows)
+    return list((column if is_numpy else _like_json(column)).tolist())
+
+
+def by_row(column: Column, rows: Iterable[int]) -> dict[int, Any]:
+    return dict(zip(rows := list(map(int, rows)), values_of(column, rows), strict=True))
 
 
 def _like_json(column: pa.Array) -> pa.Array:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from .unpack.archives import Member
 
 Item = Dataset | LeftOut
+Items = Iterator[Item]
+_Opener = Callable[[], Source]
 
 
 def read_file(file: Path | BinaryIO, options: ReadOptions) -> Iterator[Item]:
@@ -31,9 +33,9 @@ def read_file(file: Path | BinaryIO, options: ReadOptions) -> Iterator[Item]:
     be opened, and from `batches` for a fault in mid-file.
     """
     with ExitStack() as resources:
-        path = file if isinstance(file, Path) else None
-        stream = resources.enter_context(_opened(file)) if isinstance(file, Path) else file
-        yield from _read(partial(Source, stream, raw=True, path=path), options, resources, False)
+        source = Source(resources.enter_context(_opened(file)) if isinstance(file, Path) else file)
+        source.path = file if isinstance(file, Path) and source.is_whole_file else None
+        yield from _read(lambda: source, options, resources, is_inside=False)
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -46,9 +48,7 @@ def _opened(path: Path) -> IO[bytes]:
         raise InputError(f"{cause}; check the path") from None
 
 
-def _read(
-    begin: Callable[[], Source], options: ReadOptions, resources: ExitStack, is_inside: bool
-) -> Iterator[Item]:
+def _read(begin: _Opener, options: ReadOptions, resources: ExitStack, is_inside: bool) -> Items:
     try:
         if is_archive(source := unpacked(begin())):
             from .unpack.archives import members_of
@@ -57,7 +57,7 @@ def _read(
             if members is not None:
                 return _read_members(members, options, is_inside)
             file.seek(0)
-            source = Source(file, raw=True)
+            source = Source(file)
         items = [_item(*part, options) for part in formats.parts_of(source, options, resources)]
     except InputError as error:
         items = [_left_out(None, error)]
@@ -81,19 +81,16 @@ def _of_sheets(items: list[Item], options: ReadOptions) -> list[Item]:
     """Make members of sheets or tables only if several of them are, or could be, puzzles."""
     meant, full = [item for item in items if isinstance(item, Dataset) or item.damaged], set()
     if not meant[1:]:
-        return [
-            replace((meant or items or [_left_out(None, NoPuzzles("it is empty"))])[0], member=None)
-        ]
+        only = (meant or items or [_left_out(None, NoPuzzles("it is empty"))])[0]
+        return [replace(only, member=None)]
     for item in meant if options.answer_column != NO_ANSWERS else ():
         if isinstance(item, Dataset):
             item.batches = chain([first := next(item.batches)], item.batches)
             full |= {item.member} if are_full(first.puzzles).all() else set()
     cause = "it holds only full grids, which may be the answers to puzzles elsewhere in the file"
     error = Unreadable(cause, "put them beside their puzzles, or give --answer-column none")
-    return [
-        _left_out(i.member, error) if i.member in full and len(full) < len(meant) else i
-        for i in items
-    ]
+    full = full if len(full) < len(meant) else set()
+    return [_left_out(item.member, error) if item.member in full else item for item in items]
 
 
 def _read_members(members: list["Member"], options: ReadOptions, is_inside: bool) -> Iterator[Item]:
@@ -109,15 +106,8 @@ def _read_members(members: list["Member"], options: ReadOptions, is_inside: bool
     def read(member: "Member") -> Iterator[Item]:
         with ExitStack() as resources:
             if member in answers or is_inside:
-                items = iter(
-                    [
-                        _item(
-                            None,
-                            partial(npy.open_pair, member, answers.get(member), resources),
-                            options,
-                        )
-                    ]
-                )
+                begin = partial(npy.open_pair, member, answers.get(member), resources)
+                items = iter([_item(None, begin, options)])
             else:
                 items = _read(partial(member.open, resources), options, resources, is_inside=True)
             for item in items:

@@ -46,9 +46,8 @@ def _table(objects: Any) -> Table:
     if isinstance(objects, pa.ChunkedArray | pa.Array):
         objects = objects.to_pylist()
     elif hasattr(objects, "__arrow_c_stream__") and not hasattr(objects, "dtype"):
-        return parquet.table_of(
-            "a table", (stream := pa.RecordBatchReader.from_stream(objects)).schema, stream
-        )
+        stream = pa.RecordBatchReader.from_stream(objects)
+        return parquet.table_of("a table", stream.schema, stream)
     elif isinstance(objects, Mapping):
         columns = list(map(_plain, objects.values()))
         if not all(isinstance(c, list) and len(c) == len(columns[0]) for c in columns):
@@ -72,26 +71,18 @@ def _from_pandas(column: Any) -> pa.Array:
     try:
         return pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # It has no one type.
-        values = map(_plain, column)
-        return pa.array(
-            [None if faults.is_nothing(v) else storable(str(v)) for v in values], "utf8"
-        )
+        texts = [None if faults.is_nothing(v) else storable(str(v)) for v in map(_plain, column)]
+        return pa.array(texts, pa.string())
 
 
 def _record(item: Any) -> dict[str, Any]:
     item = _plain(item._asdict() if hasattr(item, "_asdict") else item)
-    if (
-        not isinstance(item, list)
-        or not 1 < len(item) < 8
-        or not any(grammar.written(v).marks[60:] for v in item)
-    ):
+    is_row = isinstance(item, list) and 1 < len(item) < 8
+    if not is_row or not any(grammar.written(value).marks[60:] for value in item):
         return item if item and isinstance(item, dict) else {FIRST: item}
-    is_pair = len(item) == 2 and all(
-        faults.is_nothing(v) or faults.could_be_puzzle(v) for v in item
-    )
-    return dict(
-        zip((FIRST, SECOND) if is_pair else distinct_names([""] * len(item)), item, strict=True)
-    )
+    is_pair = not item[2:] and all(faults.is_nothing(v) or faults.could_be_puzzle(v) for v in item)
+    names = [FIRST, SECOND] if is_pair else distinct_names([""] * len(item))
+    return dict(zip(names, item, strict=True))
 
 
 def _plain(value: Any, levels: int = limits.NESTING) -> Any:

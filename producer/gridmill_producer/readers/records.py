@@ -19,13 +19,14 @@ FIRST, SECOND = "first grid", "second grid"
 FAULT = "\0fault"
 """The field in which a format says why it could not make out a record."""
 MORE_FIELDS = "more fields"
+Fields = dict[str, Column]
 _GROUP_ROWS, _GROUP_BYTES = 2048, 4 * limits.MB
 
 
 @dataclass
 class Records:
     lines: Indices
-    fields: dict[str, Column]
+    fields: Fields
     size: int = 0
     """About how many bytes they hold, if that is not small."""
 

@@ -17,6 +17,7 @@ from .marks import BLANKS, CELL, NO_MARK, SIDE, mark, standard
 
 Read = tuple[Grids, dict[int, str]]
 """The grids, and by row the faults. A grid that has one is all zeros."""
+_Reader = Callable[[object, str | None], grammar.Cells]
 
 _ALL_BYTES = "".join(map(chr, range(256)))
 _VALUES = bytes(0 if c in BLANKS else "0123456789".find(c) % 256 for c in _ALL_BYTES)
@@ -29,27 +30,33 @@ _DRESSED = [f"{_OUTER}*(?:{row}{_OUTER}+){{8}}{row}{_OUTER}*" for row in _ROWS]
 _DRESSED += [rf"""\s*(?:'{CELL}{{81}}'?|=?"{CELL}{{81}}"|{CELL}{{81}})\s*"""]
 
 
-def read_column(
-    column: Column, digits: str | None = None, read: Callable[..., grammar.Cells] = grammar.read
-) -> Read:
+def read_column(column: Column, digits: str | None = None, read: _Reader = grammar.read) -> Read:
     """Give the grid that each value is. `read` is asked about the values that are not plain."""
     if isinstance(column, list):
-        found = [read(value, digits) for value in column]
-        text = "".join(["." * CELLS if fault else marks for marks, fault in found])
-        values = np.frombuffer(bytearray(text.encode().translate(_VALUES)), np.uint8)
-        return values.reshape(-1, CELLS), {at: f for at, (_, f) in enumerate(found) if f}
+        is_text = len(column) > FEW_ROWS and set(map(type, column)) == {str}
+        if not is_text or not "".join(column).isascii():
+            return _one_by_one(column, digits, read)
+        column = pa.array(column, pa.string())
     grids, sound = plain_grids(column, digits)
-    if sound.all():
+    if not (rows := np.flatnonzero(~sound).tolist()):
         return grids, {}
-    rows = np.flatnonzero(~sound).tolist()
-    grids[rows], faults = read_column(arrays.values_of(column, rows), digits, read)
+    grids[rows], faults = _one_by_one(arrays.values_of(column, rows), digits, read)
     return grids, {rows[at]: fault for at, fault in faults.items()}
+
+
+def _one_by_one(values: list[object], digits: str | None, read: _Reader) -> Read:
+    found = [read(value, digits) for value in values]
+    text = "".join(["." * CELLS if fault else marks for marks, fault in found])
+    cells = np.frombuffer(bytearray(text.encode().translate(_VALUES)), np.uint8)
+    return cells.reshape(-1, CELLS), {at: fault for at, (_, fault) in enumerate(found) if fault}
 
 
 def plain_grids(column: Column, digits: str | None) -> tuple[Grids, Mask]:
     """Give the grids of an array that are sound beyond doubt, and mark which those are."""
     if isinstance(column, np.ndarray):
-        return _from_marks(_number_marks(column.reshape(-1, CELLS)), digits)
+        if not digits and column.dtype == np.uint8 and column.max(initial=0) <= SIDE:
+            return column.copy(), np.ones(len(column), bool)
+        return _from_marks(_number_marks(column), digits)
     marks, rows = _text_marks(column) if arrays.is_text(column) else _list_marks(column)
     grids, sound = _from_marks(marks, digits)
     if len(marks) == len(column):

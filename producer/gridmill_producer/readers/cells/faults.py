@@ -46,7 +46,8 @@ def shown(value: object, most: int = 200) -> str:
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a very large number"
     text = value if isinstance(value, str) else _repr.repr(value)
-    short = "".join([c if c.isprintable() else ascii(c)[1:-1] for c in text[:most]])
+    if not (short := text[:most]).isprintable():
+        short = "".join([c if c.isprintable() else ascii(c)[1:-1] for c in short])
     return short + ("…" if len(text) > most else "")
 
 

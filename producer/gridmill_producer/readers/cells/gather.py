@@ -58,10 +58,8 @@ def starts_with_label(rows: list[Row]) -> bool:
     if len(rows) % SIDE != 1:
         return False
     signs = "".join(filter(str.isalnum, text := rows[0].text)).upper()
-    numbers = (
-        signs in ("123456789", "012345678", "ABCDEFGHI", "ABCDEFGHJ") and signs != text.strip()
-    )
-    return (numbers and len(rows) > 1) or bool(re.search(r"[a-z]{2}.*\b\d{9}$", text))
+    numbers = signs in ("123456789", "012345678", "ABCDEFGHI", "ABCDEFGHJ") and rows[1:]
+    return bool((numbers and signs != text.strip()) or re.search(r"[a-z]{2}.*\b\d{9}$", text))
 
 
 def grids_of(rows: list[Row]) -> Iterator[Found]:
@@ -72,11 +70,8 @@ def grids_of(rows: list[Row]) -> Iterator[Found]:
         yield from [_as_found(rows)] if rows else []
     else:
         for at in range(0, round(len(rows) / SIDE) * SIDE, SIDE):
-            yield (
-                Found(rows[at].line, "", RUN_ON)
-                if len(rows) % SIDE
-                else _as_found(rows[at : at + 9])
-            )
+            grid = rows[at : at + SIDE]
+            yield Found(grid[0].line, "", RUN_ON) if len(rows) % SIDE else _as_found(grid)
 
 
 def _without_spacers(rows: list[Row]) -> list[Row]:
@@ -103,8 +98,8 @@ def _as_found(rows: Sequence[Row]) -> Found:
     text = "".join([row.marks or row.text.strip() for row in rows]).replace(EMPTY, ".")
     line, damaged = rows[0].line, [row for row in rows if row.marks is None]
     if not damaged:
-        fault = f"the grid has {len(rows)} rows, not 9: {faults.shown(text)}"
-        return Found(line, text, None if len(rows) == SIDE or len(rows) == 1 else fault)
+        fault = None if len(rows) in (1, SIDE) else f"the grid has {len(rows)} rows, not 9"
+        return Found(line, text, fault and f"{fault}: {faults.shown(text)}")
     for pattern, cause in _COMMON_CAUSES.items() if damaged[2:] else ():
         if 3 * sum(bool(re.fullmatch(pattern, row.text)) for row in damaged) > 2 * len(damaged):
             return Found(line, "", f"{cause}: {faults.shown(damaged[0].text)}")

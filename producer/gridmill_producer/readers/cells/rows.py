@@ -26,6 +26,7 @@ _TAIL = re.compile(
 )
 _in_quotes = re.compile(r"""[\s\[{(]*(["'])([^"']*)\1[\s,;\]})]*""").fullmatch
 _spaced = re.compile(rf"[ |]*+((?:{CELL}[ |,]++){{8}}{CELL})[ |,]*+").fullmatch
+_AS_FLOAT = re.compile(r"(?<=\b\d)(?:\.0+)?(?:[eE]\+00)?\b")
 _CLOSE_UP = str.maketrans("", "", " |,")
 is_bare = re.compile(r"[0-9.]{9}").fullmatch
 
@@ -35,7 +36,7 @@ def _fields(text: str) -> list[str]:
     text = text if text.isascii() else text.translate(_RULING)
     if text.count(separator := max(",;\t|", key=text.count)) < SIDE - 1:
         return []
-    fields = [f.strip(" ").removesuffix(".0") for f in text.split(separator)]
+    fields = _AS_FLOAT.sub("", text).replace(" ", "").split(separator)
     fields = [f[1:-1] if f[1:] and f[0] == f[-1] == '"' else f for f in fields]
     return fields if all(len(field) <= 1 for field in fields) else []
 
@@ -53,10 +54,8 @@ class RowStyle:
         if not (marks := self._set_apart(text) or self._after_its_number(text)):
             return self._in_fields(text)
         # Nine dashes are a row where a dash is a blank, and otherwise a rule.
-        is_rule = not marks.strip("Xx_*+-") and (
-            marks.strip(marks[0]) or marks[0] not in self._used
-        )
-        return None if is_rule else marks
+        is_foreign = marks.strip(marks[0]) or (marks[0] in "Xx_*+-" and marks[0] not in self._used)
+        return None if is_foreign and not marks.strip("Xx_*+-") else marks
 
     def among_words(self, text: str) -> str | None:
         """Give the marks of a row with a label, a remark or source code around it."""
@@ -84,9 +83,7 @@ class RowStyle:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return [line for line in self._head if len(line) <= LONGEST_ROW and count_digits(line)][
-            :300
-        ]
+        return [x for x in self._head if len(x) <= LONGEST_ROW and count_digits(x)][:300]
 
     @cached_property
     def _used(self) -> str:

@@ -14,6 +14,7 @@ from .marks import LONG_RUN, SIDE, count_digits, tidy
 
 _WINDOW_ROWS = 200 * SIDE
 _has_words = re.compile(r"\n|[^\W\d_]{2}|[`*<]").search
+_is_heading = re.compile(r"[A-Z][a-z]{3,}:? ?\d{0,7}").fullmatch
 _is_sign = re.compile(r"[^\W_]|\?|^[^\w.]*\.[^\w.]*$").search
 # Where dots are blanks, only the next sentence shows that an 82nd is a full stop.
 _full_stop = re.compile(r"[^.]{81}\.(?!\S)|\S{81}\.\s+[A-Z]").match
@@ -39,6 +40,8 @@ class Scanner:
             self.close().found.append(Found(line, text))
         elif may_be_row and rows.is_bare(text):
             self._add(line, text, text)
+        elif _is_heading(text):
+            self.close().others.append((line, text))
         elif may_be_row and (marks := self._style.marks(text)):
             self._add(line, text, marks)
         elif self._only != "grids" and (places := spans.find_spans(text)):
@@ -100,9 +103,8 @@ def grids_in(text: str, digits: str | None = None) -> list[Cells]:
             scanner.feed(number, line)
     for _, whole, fault, places in scanner.close().found:
         for start, end in places or [(0, len(whole))]:
-            part = whole[
-                start : end - (end - start == CELLS + 1 and bool(_full_stop(whole, start)))
-            ]
+            has_stop = end - start == CELLS + 1 and _full_stop(whole, start)
+            part = whole[start : end - bool(has_stop)]
             grids.append(Cells(part, fault) if fault else grammar.read(part, digits))
     return [grid for grid in grids if len(grid.marks) >= LONG_RUN or not grid.marks]
 

@@ -67,9 +67,7 @@ def _proven(batches: Iterator[Batch], table: Table, roles: Roles, is_paired: boo
             raise _refusal(*found[0], roles)
         words = (x for x in table.head if not spans.is_comment(x) and not spans.find_spans(x))
         digits = sum(map(marks.count_digits, filter(spans.is_title, words)))
-        if digits * marks.SIDE**2 >= faults.FEWEST_GIVENS * sum(
-            map(marks.count_digits, table.head)
-        ):
+        if digits * 81 >= faults.FEWEST_GIVENS * sum(map(marks.count_digits, table.head)):
             cause = "only full grids can be read, and the lines between them could be their puzzles"
             raise Unreadable(cause, _REMEDIES["what stands beside"])
     return chain(seen, batches)

@@ -15,12 +15,12 @@ from .. import arrays, limits, names
 from ..cells import bulk, faults, grammar, search
 from ..cells.marks import count_digits
 from ..dataset import NoPuzzles, Unreadable
-from ..records import FAULT, FIRST, MORE_FIELDS, SECOND, Records, Table
+from ..records import FAULT, FIRST, SECOND, Records, Table
 from . import tally
 from .field import Field, fields_in, leaves
 from .tally import Tally
 
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS = 50
 _FIRST, _SECOND = Field(FIRST, (FIRST,)), Field(SECOND, (SECOND,))
 
 
@@ -63,9 +63,10 @@ class Roles:
         if seen.grids and len(marks) == CELLS:
             at = seen.grids[0].find(".")
             layout.blank, layout.digits = marks[at] if at >= 0 else layout.blank, self.digits
-            if not is_bare and (
-                self._table.nature == "typed" or (self.has_names and not self.puzzle.columns[1:])
-            ):
+            is_own = (
+                not self.puzzle.columns[1:] if self.has_names else self._table.nature == "typed"
+            )
+            if is_own and not is_bare:
                 layout.examples[role] = json.dumps([value, at], default=str)
 
     def _read_head(self) -> list[Records]:
@@ -74,28 +75,18 @@ class Roles:
         for records in self._table.records:
             head.append(records)
             size += records.size
-            known = (
-                (FIRST, SECOND) if self._table.nature == "text" else records.fields.keys() - {FAULT}
-            )
+            kept = [name for name in records.fields if name != FAULT]
+            kept = [n for n in kept if n in (FIRST, SECOND) or self._table.nature != "text"]
             for start in range(0, len(records), _SAMPLE_ROWS):
-                some = {
-                    k: v[start : start + _SAMPLE_ROWS]
-                    for k, v in records.fields.items()
-                    if k in known
-                }
-                for found, values in fields_in(
-                    {k: arrays.values_of(v) for k, v in some.items()}
-                ).items():
+                some = records[start : start + _SAMPLE_ROWS]
+                columns = {name: arrays.values_of(some.fields[name]) for name in kept}
+                for found, values in fields_in(columns).items():
                     self._sample.setdefault(found, values)
                     self._tallies.setdefault(found, Tally()).add(values, self.digits)
                 limits.require_narrow(len(self._tallies))
-                rows += (count := min(len(records) - start, _SAMPLE_ROWS))
-                with_grids += count * any(seen.grids for seen in self._tallies.values())
-                if (
-                    with_grids >= tally.ENOUGH
-                    or rows >= limits.HEAD_LINES
-                    or size > limits.HEAD_BYTES
-                ):
+                rows += len(some)
+                with_grids += len(some) * any(seen.grids for seen in self._tallies.values())
+                if with_grids >= tally.ENOUGH or limits.is_far_down(rows, size):
                     return head
         return head
 
@@ -104,35 +95,28 @@ class Roles:
         wanted = None if options.answer_column == NO_ANSWERS else options.answer_column
         answer = self._named(wanted, self._table.nature == "typed") if wanted else None
         others = {found: seen for found, seen in tallies.items() if found != answer}
-        puzzle = (
-            self._named(options.column, False) if options.column else tally.find_puzzles(others)
-        )
+        puzzle = self._named(options.column) if options.column else tally.find_puzzles(others)
         if not puzzle:
             samples = (self._table.head[:200], *self._sample.values())
             if known := next(filter(None, map(faults.other_game, samples)), None):
                 raise Unreadable(*known)
             raise NoPuzzles(f"none of its columns holds a grid ({tally.listed(tallies)})")
         if others.pop(puzzle, None) is None:
-            raise Unreadable(
-                f"{puzzle.name!r} cannot hold both puzzles and answers", "name another"
-            )
+            raise Unreadable(f"{puzzle.name!r} is named for both roles", "name another")
         if not options.answer_column:
-            answer = tally.find_answers(others) or (
-                puzzle if tallies[puzzle].has_own_answers else None
-            )
+            own = puzzle if tallies[puzzle].has_own_answers else None
+            answer = tally.find_answers(others) or own
         self.puzzle, self.answer = puzzle, answer
         self.is_told = bool(options.column) or names.for_puzzles(puzzle.name) > 1
         # For --original, a grid across 81 columns is one column.
         wide = {name: f.name for f in (puzzle, answer) if f and f.columns[1:] for name in f.columns}
-        columns = layout.columns or [
-            name for f in tallies for name in f.columns if name != MORE_FIELDS
-        ]
+        columns = layout.columns or [name for found in tallies for name in found.columns]
         layout.columns = list(dict.fromkeys(arrays.storable(wide.get(c, c)) for c in columns))
         layout.header = layout.columns if wide and layout.header else layout.header
         layout.puzzle_column = arrays.storable(puzzle.name)
         layout.answer_column = answer and arrays.storable(answer.name)
 
-    def _named(self, wanted: str, may_come_later: bool) -> Field:
+    def _named(self, wanted: str, may_come_later: bool = False) -> Field:
         tallies = self._tallies
         columns = list(dict.fromkeys(name for found in tallies for name in found.columns))
         by_number = {str(number): name for number, name in enumerate(columns, 1)}
@@ -140,9 +124,7 @@ class Roles:
             if found := [f for f in tallies if spell(wanted) in map(spell, (f.name, *f.columns))]:
                 return max(found, key=lambda f: len(tallies[f].grids))
         if not may_come_later:
-            raise Unreadable(
-                f"there is no column {wanted!r}", f"choose from {tally.listed(tallies)}"
-            )
+            raise Unreadable(f"there is no column {wanted!r}", f"it has {tally.listed(tallies)}")
         tallies[later := Field(wanted, (wanted,))] = Tally()
         return later
 
@@ -156,46 +138,37 @@ class Roles:
                 where = f"from line {records.lines[row]:,} on, "
                 if "." in marks and not self.is_told and found != self.answer:
                     [own] = arrays.values_of(self.puzzle.of(records[row : row + 1]))
-                    if (own := search.find_puzzle(own, self.digits)).marks.count(
-                        "."
-                    ) and not own.fault:
+                    marks, fault = search.find_puzzle(own, self.digits)
+                    if "." in marks and not fault:  # Or else it has slipped, and is malformed.
                         raise tally.rivals([self.puzzle, found], "puzzles", where)
                 elif "." not in marks and is_open:
                     if found.name in self._in_extra:
                         cause = f"{where}{found.name!r} holds full grids, but other values above"
                         raise Unreadable(cause, f"give --answer-column {found.name}, or none")
-                    self.answer, self._table.layout.answer_column = (
-                        found,
-                        arrays.storable(found.name),
-                    )
+                    self.answer = found
+                    self._table.layout.answer_column = arrays.storable(found.name)
                     break
             if is_open and name not in self._in_extra:
                 values = column.drop_null().unique() if arrays.is_text(column) else column
-                self._in_extra |= (
-                    {name} if not all(map(faults.is_nothing, arrays.values_of(values))) else set()
-                )
+                if not all(map(faults.is_nothing, arrays.values_of(values))):
+                    self._in_extra.add(name)
         return records
 
     def _grids(self, name: str, column: Any, is_open: bool) -> Iterator[tuple[int, Field, str]]:
         """Give the sound grids of a column. Search texts only where answers may well begin."""
-        field = Field(name, (name,))
-        if field in self.settled or (
-            isinstance(column, pa.Array) and pa.types.is_primitive(column.type)
-        ):
+        field, rows = Field(name, (name,)), range(len(column))
+        is_number = isinstance(column, pa.Array) and pa.types.is_primitive(column.type)
+        if field in self.settled or is_number:
             return
         is_searched = is_open and (names.for_answers(name) or name not in self._in_extra)
-        rows = list(range(len(column))) if not arrays.is_text(column) else []
-        if (
-            arrays.is_text(column)
-            and (long := np.flatnonzero(arrays.lengths(column) >= CELLS)).size
-        ):
-            plain = np.flatnonzero(bulk.plain_grids(column, self.digits)[1])
-            rows = np.union1d(plain, long[: arrays.FEW_ROWS]).tolist()
-        for row, value in zip(rows, arrays.values_of(column, rows), strict=True):
+        read = search.find_answer if is_searched else grammar.read
+        if arrays.is_text(column):
+            long = np.flatnonzero(arrays.lengths(column) >= CELLS)[: arrays.FEW_ROWS]
+            plain = np.flatnonzero(bulk.plain_grids(column, self.digits)[1]) if len(long) else long
+            rows = np.union1d(plain, long).tolist()
+        for row, value in arrays.by_row(column, rows).items():
             for found, leaf in leaves(field, value) if isinstance(value, str | list | dict) else ():
                 is_long = isinstance(leaf, str) and leaf[CELLS - 1 :] and count_digits(leaf) > 16
-                if (is_long or isinstance(leaf, list)) and found not in self.settled:
-                    marks, fault = (search.find_answer if is_searched else grammar.read)(
-                        leaf, self.digits
-                    )
-                    yield from [] if fault else [(row, found, marks)]
+                is_new = (is_long or isinstance(leaf, list)) and found not in self.settled
+                if is_new and not (cells := read(leaf, self.digits)).fault:
+                    yield row, found, cells.marks

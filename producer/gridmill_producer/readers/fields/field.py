@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gridmill_models import buffers
 from gridmill_solver.terms import CELLS
 
 from .. import arrays, limits
@@ -27,10 +29,9 @@ class Field(NamedTuple):
     def of(self, records: Records) -> arrays.Column:
         columns = [_readable(records.fields.get(name), len(records)) for name in self.columns]
         if columns[1:] and all(map(arrays.is_text, columns)):
-            is_bare = all((arrays.lengths(column) == 1).all() for column in columns)
-            return pc.binary_join_element_wise(
-                *columns, "," * (not is_bare), null_handling="replace"
-            )
+            if all((arrays.lengths(column) == 1).all() for column in columns):
+                return arrays.from_rows(np.stack([buffers.text(c)[0] for c in columns]).T.copy())
+            return pc.binary_join_element_wise(*columns, ",", null_handling="replace")
         if columns[1:]:
             return list(map(list, zip(*map(arrays.values_of, columns), strict=True)))
         values = arrays.values_of(columns[0]) if self.path else columns[0]
@@ -40,11 +41,8 @@ class Field(NamedTuple):
 
 
 def _readable(column: arrays.Column, rows: int) -> arrays.Column:
-    if (
-        not isinstance(column, pa.Array)
-        or arrays.is_text(column)
-        or pa.types.is_nested(column.type)
-    ):
+    is_flat = isinstance(column, pa.Array) and not pa.types.is_nested(column.type)
+    if not is_flat or arrays.is_text(column):
         return [ABSENT] * rows if column is None else column
     return arrays.as_text(column)
 

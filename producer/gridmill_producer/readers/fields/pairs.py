@@ -37,12 +37,10 @@ def attach_answers(batches: Iterator[Batch], layout: Layout) -> Iterator[Batch]:
         if not step and (full := are_full(rows.puzzles)).any() and (step := _step(rows, full)):
             layout.kind += ", with answers in between"
             layout.answers_between, layout.answer_first = True, step < 0
-        answers = _find_answers(rows, step) if step else None
+        answers = _find_answers(rows, step) if step else np.zeros(len(rows), bool)
         ready = len(rows) - 2 * _PROOF * bool(batch)  # The next batch may hold the other halves.
-        ready -= answers is not None and ready < len(rows) and int(answers[ready - (step < 0)])
-        yield _paired(
-            rows[:ready] if batch else rows, None if answers is None else answers[:ready], step
-        )
+        ready -= ready < len(rows) and int(answers[ready - (step < 0)])
+        yield _paired(rows[:ready] if batch else rows, answers[:ready] if step else None, step)
         held = [rows[ready:]] if batch else []
 
 
@@ -58,9 +56,8 @@ def _step(rows: Batch, full: Mask) -> int:
         at = np.flatnonzero(full[::step][1:] & ~full[::step][:-1]) + 1
         fits[step] = int(agree(rows.puzzles[::step][at - 1], rows.puzzles[::step][at]).sum())
     if fits[step := max(fits, key=fits.__getitem__)]:
-        return step * int(
-            fits[step] >= _PROOF or 2 * _find_answers(rows, step).sum() > 0.7 * len(rows)
-        )
+        is_most = 2 * _find_answers(rows, step).sum() > 0.7 * len(rows)
+        return step if is_most or fits[step] >= _PROOF else 0
     # Answers that are all wrong, or all to damaged puzzles, are answers still.
     is_strict = full[1::2].all() and not full[::2].any()
     return int(is_strict and (len(rows) >= 2 * _PROOF or not rows.readable()[::2].any()))
@@ -69,9 +66,8 @@ def _step(rows: Batch, full: Mask) -> int:
 def _find_answers(rows: Batch, step: int) -> Mask:
     grids, damaged = rows.puzzles[::step], ~rows.readable()[::step]  # Each answer now follows.
     answered, givens = rows.answered()[::step], np.count_nonzero(grids, axis=1)
-    like = np.where(
-        damaged, present(rows.odd_answer, len(rows))[::step], (givens == 81) & ~answered
-    )
+    is_odd = present(rows.odd_answer, len(rows))[::step]
+    like = np.where(damaged, is_odd, (givens == 81) & ~answered)
     near = np.flatnonzero((givens[1:] >= 79) & (givens[1:] < 81)) + 1  # It has lost a digit or two.
     like[near] = (givens[near - 1] < givens[near]) & agree(grids[near - 1], grids[near])
     answers: Mask = np.append(False, like[1:] & ~like[:-1] & ~answered[:-1])
@@ -86,11 +82,8 @@ def _paired(rows: Batch, answers: Mask | None, step: int) -> Batch:
     if answers is None and not texts:
         return rows
     sound, moved = rows.readable(), np.zeros(len(rows), bool) if answers is None else answers
-    odd = {
-        at - step * int(moved[at]): t
-        for at, t in enumerate(texts)
-        if t and (moved[at] or sound[at])
-    }
+    kept = np.flatnonzero(moved | sound).tolist() if texts else []
+    odd = {at - step * int(moved[at]): texts[at] for at in kept if texts[at]}
     if answers is None:
         return replace(rows, odd_answer=scattered(odd, len(rows)))
     stored = np.zeros_like(rows.puzzles) if rows.answers is None else rows.answers.copy()

@@ -49,9 +49,7 @@ class Tally:
             self.answers += "." not in marks
         elif faults.could_be_puzzle(value):
             self.unread.append(value)
-            is_near = (
-                marks[CELLS - 9 :] and spans.count_blanks(marks) <= 2 and faults.is_attempt(marks)
-            )
+            is_near = marks[72:] and spans.count_blanks(marks) <= 2 and faults.is_attempt(marks)
             self.answers += bool(is_near or fault.startswith(faults.ROUNDED_OFF))
 
     @property
@@ -59,7 +57,11 @@ class Tally:
         return self.answers > self.puzzles
 
 
-def find_puzzles(tallies: dict[Field, Tally]) -> Field | None:
+Tallies = dict[Field, Tally]
+_Rank = Callable[[Field], Any]
+
+
+def find_puzzles(tallies: Tallies) -> Field | None:
     """Find the field whose grids have blanks. Full grids count if nothing else could be puzzles."""
     told = {f: names.for_puzzles(f.name) for f in tallies if not names.for_answers(f.name)}
     found = [f for f, t in tallies.items() if t.puzzles and not t.holds_answers]
@@ -79,22 +81,18 @@ def find_puzzles(tallies: dict[Field, Tally]) -> Field | None:
     return _best(full, tallies, lambda f: (told.get(f, -1),), "puzzles")
 
 
-def find_answers(tallies: dict[Field, Tally]) -> Field | None:
+def find_answers(tallies: Tallies) -> Field | None:
     """Find the field of full grids, or one with the name of answers and nothing against it."""
     ranks = {}
     for f, t in tallies.items():
         told = names.for_answers(f.name)
-        is_named = (
-            bool(t.grids or t.answers) if told < 2 else bool(t.grids or t.unread or not t.is_filled)
-        )
+        is_named = t.grids or t.answers or (told > 1 and (t.unread or not t.is_filled))
         if (told and is_named) or (t.holds_answers and (t.grids or not names.for_puzzles(f.name))):
             ranks[f] = bool(t.grids), not t.is_prose or told > 1, told, f.name != MORE_FIELDS
     return _best(list(ranks), tallies, ranks.__getitem__, "answers")
 
 
-def _best(
-    found: list[Field], tallies: dict[Field, Tally], rank: Callable[[Field], Any], role: str
-) -> Field | None:
+def _best(found: list[Field], tallies: Tallies, rank: _Rank, role: str) -> Field | None:
     best = [f for f in found if rank(f) == max(map(rank, found))] if found[1:] else found
     if best[1:] and len({tuple(tallies[f].grids) for f in best}) > 1:
         raise rivals(best, role)

@@ -70,9 +70,8 @@ def read_text(text: Text, options: ReadOptions) -> Table:
         refusal = Unreadable if 3 * top.count("\0") > len(top) else NoPuzzles
         raise refusal(cause, "save the puzzles as UTF-8 text")
     for sign, (names, reader) in TEXT.items():
-        if (wanted in names if wanted else sign.search(top)) and (
-            table := _imported(reader)(text, options)
-        ):
+        is_tried = wanted in names if wanted else sign.search(top)
+        if is_tried and (table := _imported(reader)(text, options)):
             table.head = text.lines
             return cast(Table, table)
     raise Unreadable(f"it is text, not {wanted}", "leave out --input-format")

@@ -21,6 +21,7 @@ from ..records import Records, Table, as_records, interleaved, pass_over
 from .header import Head, find_head
 from .text import Block, Text
 
+Lines = Callable[[int], str]
 Split = tuple[int, list[str], int]
 """A record's line, its fields, and how many lines it spans: 0 if a quote is open at their end."""
 
@@ -30,11 +31,9 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
 
 
 def read(text: Text, options: ReadOptions) -> Table | None:
-    wanted, heads = options.input_format, []
+    wanted, heads, top = options.input_format, [], text.lines[:1000]
     for separator in "\t" if wanted == "tsv" else _separators(text) or "," * bool(wanted):
-        rows = _split(
-            text.lines.__getitem__, range(count := len(text.lines[:1000])), count, separator
-        )
+        rows = _split(top.__getitem__, range(len(top)), len(top), separator)
         if head := find_head(((at + 1, fields) for at, fields, _ in rows), is_told=bool(wanted)):
             heads.append((head, separator))
     if not heads:
@@ -57,9 +56,7 @@ def _separators(text: Text) -> list[str]:
     return found or [","] * bool(names.for_puzzles(first[:80].strip('"')))
 
 
-def _split(
-    line: Callable[[int], str], starts: Iterable[int], count: int, separator: str
-) -> Iterator[Split]:
+def _split(line: Lines, starts: Iterable[int], count: int, separator: str) -> Iterator[Split]:
     """Give the records that start at some of the lines."""
     beyond = 0
     for at in starts:
@@ -71,9 +68,7 @@ def _split(
             yield at, fields, span
 
 
-def _split_quoted(
-    line: Callable[[int], str], at: int, count: int, separator: str
-) -> tuple[list[str], int]:
+def _split_quoted(line: Lines, at: int, count: int, separator: str) -> tuple[list[str], int]:
     """Take a quote that does not close as it should, or would swallow a row, for a character."""
     read, ran_out = [re.sub('" +$', '"', line(at))], False
 
@@ -88,9 +83,8 @@ def _split_quoted(
 
     padded = separator != " " and f'{separator} "' in read[0]
     with suppress(csv.Error):
-        fields = next(
-            csv.reader(following(), delimiter=separator, strict=True, skipinitialspace=padded)
-        )
+        rows = csv.reader(following(), delimiter=separator, strict=True, skipinitialspace=padded)
+        fields = next(rows)
         if not any(_swallows(field.split("\n"), separator) for field in fields if "\n" in field):
             return fields, len(read)
     # The stray quote may come after a field that spans lines as it should.
@@ -116,21 +110,17 @@ def _records(text: Text, table: Table, head: Head, separator: str) -> Iterator[R
     def from_lists(rows: Iterable[Split], first: int) -> Records:
         records = []
         for at, fields, _ in rows:  # A rule is no record, nor a heading in a list that has a title.
-            is_lone = len(fields) == 1 < head.width
-            if is_lone and (
-                _is_rule(fields[0])
-                or (head.titles and not head.header and spans.is_title(fields[0]))
-            ):
+            is_heading = head.titles and not head.header and not fields[1:]
+            is_other = _is_rule(fields[0]) or (is_heading and spans.is_title(fields[0]))
+            if is_other and len(fields) == 1 < head.width:
                 pass_over(table.layout, first + at, fields[0])
             else:
                 records.append((first + at, head.record(fields, separator)))
         return as_records(records)
 
     if text.is_small:
-        count = len(text.lines)
-        yield from_lists(
-            _split(text.lines.__getitem__, range(head.start - 1, count), count, separator), 1
-        )
+        starts = range(head.start - 1, len(text.lines))
+        yield from_lists(_split(text.lines.__getitem__, starts, starts.stop, separator), 1)
     for whole in () if text.is_small else text.blocks():
         if not len(block := whole[max(head.start - int(whole.numbers[0]), 0) :]):
             continue
@@ -143,11 +133,8 @@ def _records(text: Text, table: Table, head: Head, separator: str) -> Iterator[R
             rows.append((at, fields, span))
         plain = _parse(block if left.all() else block[left], head, separator)
         left[plain.lines - first] = False
-        rows += [
-            row
-            for at in np.flatnonzero(left).tolist()
-            for row in _split(block.line, [at], at + 1, separator)
-        ]
+        for at in np.flatnonzero(left).tolist():
+            rows += _split(block.line, [at], at + 1, separator)
         yield from interleaved(plain, from_lists(sorted(rows), first))
 
 
@@ -155,10 +142,8 @@ def _with_open_quotes(block: Block) -> list[int]:
     """List the lines with an odd number of quotes, unless all seem to be like the first."""
     if b'"' not in block.text:
         return []
-    is_quote, usual = (
-        block.data[block.starts[0] : block.ends[-1]] == ord('"'),
-        block.line(0).count('"'),
-    )
+    is_quote = block.data[block.starts[0] : block.ends[-1]] == ord('"')
+    usual = block.line(0).count('"')
     if np.count_nonzero(is_quote) == usual * len(block) and usual % 2 == 0:
         return []
     before = np.searchsorted(np.flatnonzero(is_quote), block.ends - block.starts[0])
@@ -177,13 +162,12 @@ def _parse(block: Block, head: Head, separator: str) -> Records:
         ragged.append(row.number - 1)
         return "skip"
 
-    is_unbroken = block.numbers[-1] - block.numbers[0] == len(block) - 1
     data = block.data[block.starts[0] : block.ends[-1] + 1]
+    if block.numbers[-1] - block.numbers[0] >= len(block):
+        data, _ = buffers.text(block.cut(block.starts, block.ends + 1))
     with suppress(pa.ArrowInvalid):
         table = csv.read_csv(
-            pa.py_buffer(
-                data if is_unbroken else buffers.text(block.cut(block.starts, block.ends + 1))[0]
-            ),
+            pa.py_buffer(data),
             csv.ReadOptions(use_threads=False, block_size=1 << 18, column_names=columns),
             csv.ParseOptions(delimiter=separator, invalid_row_handler=skip),
             csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(columns, pa.string())),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 from typing import NamedTuple
 
 from gridmill_models.layout import Layout
@@ -16,11 +16,11 @@ from ..records import FAULT, MORE_FIELDS, Table, distinct_names, pass_over
 
 Row = tuple[int, list[str]]
 """The line where a record starts, and its fields."""
+Lists = list[list[str]]
 
 _ENOUGH = 6
-_is_run = re.compile(
-    rf"""\s*(?:(?:=?"|')?{CELL}[^\s"',;:|(\[]{{69,90}}["']?|{faults.ROUNDED})\s*"""
-).fullmatch
+_RUN = rf"""(?:=?"|')?{CELL}[^\s"',;:|(\[]{{69,90}}["']?"""
+_is_run = re.compile(rf"\s*(?:{_RUN}|{faults.ROUNDED})\s*").fullmatch
 _is_figure = re.compile(r"[\d\s.,:/+-]*").fullmatch
 
 
@@ -41,9 +41,7 @@ class Head(NamedTuple):
         return Table(layout, iter(()), "sheet")
 
     def record(self, fields: list[str], separator: str) -> dict[str, str]:
-        record = dict(
-            zip(self.names, fields + [""] * (len(self.names) - len(fields)), strict=False)
-        )
+        record = dict(zip(self.names, chain(fields, repeat("")), strict=False))
         if more := separator.join(fields[len(self.names) :]).strip(separator + " "):
             record[MORE_FIELDS] = more
         if len(fields) != self.width >= CELLS:  # A cell is lost, or there is one too many.
@@ -63,12 +61,8 @@ def find_head(rows: Iterable[Row], *, is_told: bool = False) -> Head | None:
     above = [row for row in top[:200] if not grids or row < grids[0]]
     usual = sorted((fields for _, fields in grids), key=len)[(len(grids) - 1) // 2] if grids else []
     # What stands above a header is passed over, so none of it may be a puzzle.
-    clear = takewhile(
-        lambda r: spans.is_comment(r[1][0]) or not any(map(faults.could_be_puzzle, r[1])), above
-    )
-    score, line, header = max(
-        ((_score(fields, usual), -n, fields) for n, fields in clear), default=(0, 0, [])
-    )
+    clear = takewhile(lambda row: spans.is_comment(row[1][0]) or not _has_room(row[1]), above)
+    score, line, header = max([(0, 0, []), *((_score(f, usual), -n, f) for n, f in clear)])
     titles = [r for r in above if r[0] < -line] if score else list(takewhile(_is_title, above))
     body = [fields for _, fields in top[len(titles) + bool(score) :]]
     width = len(usual) or max(Counter(map(len, body)).most_common(1), default=(len(header), 0))[0]
@@ -105,13 +99,10 @@ def _score(fields: list[str], usual: list[str]) -> int:
         return (1000 + len(filled)) * (len(fields) >= len(usual) - 1)
     counts = filled == list(map(str, range(len(filled))))
     is_data = any(map(spans.is_failure, filled)) or (any(map(_is_figure, filled)) and not counts)
-    covers = len(fields) >= len(usual) and all(
-        f.strip() for f, v in zip(fields, usual, strict=False) if _is_grid(v)
-    )
+    unnamed = [v for name, v in zip(fields, usual, strict=False) if not name.strip()]
+    covers = len(fields) >= len(usual) and not any(map(_is_grid, unnamed))
     is_note = spans.is_comment(fields[0]) and fields[0].strip() != "#"
-    return len(filled) * (
-        covers and len(filled) >= min(len(usual), 2) and not is_data and not is_note
-    )
+    return len(filled) * (covers and len(filled) >= len(usual[:2]) and not (is_data or is_note))
 
 
 def _is_title(row: Row) -> bool:
@@ -121,36 +112,30 @@ def _is_title(row: Row) -> bool:
     return is_words or bool(spans.is_comment(text) or (not fields[1:] and spans.is_number(text)))
 
 
-def _is_table(
-    header: list[str], above: list[Row], grids: list[list[str]], body: list[list[str]]
-) -> bool:
+def _is_table(header: list[str], above: list[Row], grids: Lists, body: Lists) -> bool:
     if any(fields[-1].rstrip().endswith(("[", "{", "(")) for _, fields in above):
         return False  # It is a list in source code.
-    has_room = (
-        [fields for fields in body if not grids[5:] and any(map(faults.could_be_puzzle, fields))]
-        if not grids or not header
-        else []
-    )
+    has_room = [] if grids[5:] or (grids and header) else list(filter(_has_room, body))
     if not header:
         filled = [sum(bool(field.strip()) for field in fields) for fields in grids]
         in_code = [fields for fields in grids if any(map(_has_open_bracket, fields))]
-        is_spread = set(filled) <= {CELLS, 2 * CELLS}
-        return (
-            2 * (sum(n > 1 for n in filled) - len(in_code)) > max(len(grids), len(has_room) - 1)
-            and not is_spread
-        )
+        rows = 0 if set(filled) <= {CELLS, 2 * CELLS} else sum(count > 1 for count in filled)
+        return 2 * (rows - len(in_code)) > max(len(grids), len(has_room) - 1)
     if grids and header[1:]:
         return any(fields[1:] for fields in grids)
     fitting = [fields for fields in body if len(fields) == len(header)]
     if not header[1:]:  # One name may as well be the title of a list, perhaps with answers in it.
         is_named = re.fullmatch(r"quizzes|[a-z]*[^s]", header[0]) and names.for_puzzles(header[0])
         is_alone = len(fitting) == len(body) and header == above[0][1] and (grids or has_room)
-        return bool(is_named and is_alone) and not any(
-            re.fullmatch("[1-9]{81}", f[0]) for f in grids
-        )
+        has_answers = any(re.fullmatch("[1-9]{81}", fields[0]) for fields in grids)
+        return bool(is_named and is_alone and not has_answers)
     is_named = any(names.for_puzzles(name) > 1 for name in header)
     texts = [f for f in fitting if f in has_room or (is_named and max(map(len, f)) > 1)]
     return 2 * len(texts) > len(body)
+
+
+def _has_room(fields: list[str]) -> bool:
+    return any(map(faults.could_be_puzzle, fields))
 
 
 def _has_open_bracket(field: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from gridmill_models.layout import Layout
@@ -13,6 +13,7 @@ from gridmill_solver.terms import CELLS
 
 from .. import limits
 from ..cells import faults, spans
+from ..cells.faults import ABSENT
 from ..records import FAULT, FIRST, Table, from_dicts, pass_over
 from .json_values import Record, in_document, in_item, is_cells
 from .text import Text
@@ -41,9 +42,8 @@ def _decode(text: str, start: int = 0, depth: int = 0) -> tuple[Any, int]:
     except RecursionError:
         raise limits.too_deep() from None
     except ValueError as error:
-        return faults.ABSENT, len(text) if "Unterminated" in str(error) else getattr(
-            error, "pos", 0
-        )
+        is_cut = "Unterminated" in str(error)
+        return ABSENT, len(text) if is_cut else getattr(error, "pos", 0)
     if text.count("[", start, end) + text.count("{", start, end) >= limits.NESTING:
         level = [value]
         for _ in range(limits.NESTING - depth):
@@ -62,7 +62,7 @@ def read_lines(text: Text, options: ReadOptions) -> Table | None:
     lines = [x for x in text.lines[:200] if x.strip() and not x.startswith(("#", "//", "```"))]
     opening = [line for line in lines if line.lstrip('"').startswith(("[", "{"))][:4]
     values = (_line_value(line) for line in opening if lines[1:] and lines[0].strip() not in "[{")
-    count = sum(value is not faults.ABSENT and not _is_row(value) for value in values)
+    count = sum(value is not ABSENT and not _is_row(value) for value in values)
     if not options.input_format and 2 * count < max(len(lines[:4]), 1):
         return None
     return Table(layout := Layout("JSON Lines"), from_dicts(_in_lines(text, layout)), "typed")
@@ -72,13 +72,13 @@ def _line_value(line: str) -> Any:
     if (line := line.strip(" \t\ufeff")).startswith(('"{', '"[')):  # A spreadsheet's one field.
         line = line[1:-1].replace('""', '"')
     value, end = _decode(line)
-    return value if end == len(line) else faults.ABSENT
+    return value if end == len(line) else ABSENT
 
 
 def _in_lines(text: Text, layout: Layout) -> Iterator[tuple[int, Record, int]]:
     has_begun, blocks = False, (block.numbered() for block in text.blocks())
     for number, line in enumerate(text.lines, 1) if text.is_small else chain.from_iterable(blocks):
-        if (value := _line_value(line)) is not faults.ABSENT:
+        if (value := _line_value(line)) is not ABSENT:
             has_begun = True
             for record in in_item(value):
                 yield number, record, len(line)
@@ -98,17 +98,11 @@ def read_document(text: Text, options: ReadOptions) -> Table | None:
         value, end = _decode(top, start)
         rest = top[end:].strip("`, \t\r\n")
         is_cut = len(top) - end < 20 and len(top) > 4 * CELLS
-        fits = (
-            is_cut
-            if value is faults.ABSENT
-            else not rest or (rest[0] in "[{" and not _is_row(value))
-        )
+        goes_on = not rest or (rest[0] in "[{" and not _is_row(value))
+        fits = is_cut if value is ABSENT else goes_on
     numbered = ((number, *record) for number, record in enumerate(_Document(text).records(), 1))
-    return (
-        Table(Layout("JSON"), from_dicts(numbered), "typed")
-        if fits or options.input_format
-        else None
-    )
+    table = Table(Layout("JSON"), from_dicts(numbered), "typed")
+    return table if fits or options.input_format else None
 
 
 class _Document:
@@ -123,16 +117,13 @@ class _Document:
                 if len(head) < 2 * CELLS and is_cells(cells := [value for value, _ in head]):
                     yield {FIRST: cells}, 0
                 else:
-                    yield from (
-                        (r, size) for value, size in chain(head, items) for r in in_item(value)
-                    )
+                    for value, size in chain(head, items):
+                        yield from zip(in_item(value), repeat(size))
             elif opening == "{":
                 value, size = self._value(0, limits.JSON_OBJECT_BYTES)
                 is_alone = is_first and not self._peek()
-                yield from (
-                    (r, size * (not is_alone))
-                    for r in (in_document if is_alone else in_item)(value)
-                )
+                records = in_document(value) if is_alone else in_item(value)
+                yield from zip(records, repeat(0 if is_alone else size))
             elif not self._skip(",") and not self._skip(";"):
                 raise self._damage(self._at)
             is_first = False
@@ -158,19 +149,14 @@ class _Document:
     def _value(self, depth: int, limit: int) -> tuple[Any, int]:
         while True:
             value, end = _decode(self._text, self._at, depth)
-            size, may_go_on = (
-                end - self._at,
-                len(self._text) - end < (20 if value is faults.ABSENT else 1),
-            )
+            size, may_go_on = end - self._at, len(self._text) - end <= 20 * (value is ABSENT)
             if 4 * size > limit and len(self._text[self._at : end].encode()) > limit:
                 what = "an item of its array" if depth else "its top-level object"
-                raise InputError(
-                    f"{what} passes the limit of {limit >> 20} MB; save it as JSON Lines"
-                )
+                raise InputError(f"{what} passes the limit of {limit >> 20} MB; use JSON Lines")
             if not may_go_on or not self._more(min(size, limit - size) + 1):
                 break
             limits.require_few_parts(self._text)
-        if value is faults.ABSENT:
+        if value is ABSENT:
             raise self._damage(end)
         self._at = end
         return value, size

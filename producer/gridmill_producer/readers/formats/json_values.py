@@ -75,17 +75,13 @@ def in_document(value: Record) -> Iterator[Record]:
     if "gridmill" in value or value.keys() >= {"sources", "parts"}:
         raise NoPuzzles("it is the manifest of a split", "give the files beside it")
     if isinstance(value.get("columns"), list) and _is_list(value.get("data")):  # pandas's "split"
-        named = dict(
-            zip(distinct_names([""] * 999), distinct_names(value["columns"]), strict=False)
-        )
+        named = {f"column{at}": name for at, name in enumerate(distinct_names(value["columns"]), 1)}
         yield from ({named.get(k, k): v for k, v in r.items()} for r in _in_list(value["data"]))
         return
     if all(isinstance(v, dict) and "".join(v).isdecimal() for v in value.values()):  # Its "columns"
         value = {key: list(column.values()) for key, column in value.items()}
     kinds = {key: kind for key, member in value.items() if (kind := _kind(member))}
-    lists = {
-        k: v for k, v in value.items() if isinstance(v, list) and (_is_list(v) or k not in kinds)
-    }
+    lists = {k: v for k, v in value.items() if type(v) is list and (_is_list(v) or k not in kinds)}
     singles = [key for key in kinds if key not in lists]
     puzzles = [key for key in singles if kinds[key] == _PUZZLE]
     stems = Counter(map(_stem, value))
@@ -95,10 +91,9 @@ def in_document(value: Record) -> Iterator[Record]:
     elif has_lists or (puzzles or singles)[1:] or any(stems[_stem(key)] > 1 for key in singles):
         yield from _in_lists(lists) if has_lists else ()
         for key, member in value.items():  # Each that holds grids, or stands where one should.
-            is_lost = not has_lists and (
-                spans.is_failure(str(member)) or faults.could_be_puzzle(member)
-            )
-            if key not in lists and (is_lost or stems[_stem(key)] > 1 or key in kinds):
+            is_lost = spans.is_failure(str(member)) or faults.could_be_puzzle(member)
+            is_like = key in kinds or stems[_stem(key)] > 1
+            if key not in lists and (is_like or (is_lost and not has_lists)):
                 records = in_document(member) if isinstance(member, dict) else [{FIRST: member}]
                 yield from _under({"key": key}, records)
     else:
@@ -112,13 +107,12 @@ def _in_lists(lists: dict[str, list[Any]]) -> Iterator[Record]:
     kinds = {key: kind for key, items in lists.items() if (kind := _kind(items))}
     [first, *others] = sorted(kinds, key=lambda key: kinds[key] != _PUZZLE)
     columns = {key: items for key, items in lists.items() if len(items) == len(lists[first])}
-    is_named = (
-        sum(names.for_puzzles(key) > 1 for key in kinds) == 1 and columns.keys() >= kinds.keys()
-    )
+    is_even = columns.keys() >= kinds.keys()
+    is_named = is_even and sum(names.for_puzzles(key) > 1 for key in kinds) == 1
     if others and len(set(kinds.values())) == 1 and not is_named:
         for key in kinds:
             yield from _under({"group": key}, _in_list(lists[key]))
-    elif not columns.keys() >= kinds.keys():
+    elif not is_even:
         raise Unreadable("its lists of puzzles and answers differ in length", "export them again")
     elif len(columns) == 1 or (not others and isinstance(lists[first][0], dict)):
         yield from _in_list(lists[first])

@@ -23,14 +23,9 @@ def records_of(text: str, places: Sequence[Span], layout: Layout) -> list[dict[s
         givens = {FIRST: re.sub(r"\+\d", ".", state[1]), "puzzle": state[1]}
         return [_record(text, [state.span(1)], layout) | givens]
     if not places[1:]:
-        fault = {
-            FIRST: "",
-            FAULT: f"an item of the list is no puzzle: {faults.shown(text.strip())}",
-        }
+        fault = {FIRST: "", FAULT: f"an item of the list is no puzzle: {faults.shown(text)}"}
         return [_record(text, places, layout) if places else fault]
-    blanks = {
-        place: spans.count_blanks(grammar.written(text[slice(*place)]).marks) for place in places
-    }
+    blanks = {(a, b): spans.count_blanks(grammar.written(text[a:b]).marks) for a, b in places}
     puzzles = sum(count > ANSWER_BLANKS for count in blanks.values())
     is_listed = all(set(text[max(start - 1, 0) : start + 1]) & set("'\"[{") for start, _ in places)
     if is_listed and (puzzles > 1 or places[2:]) and (items := _items(text, places))[1:]:

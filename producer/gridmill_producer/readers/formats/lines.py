@@ -46,9 +46,8 @@ class _Reader:
             left = block.ends > block.starts
             left[plain.lines - block.numbers[0]] = False
             above = np.searchsorted(plain.lines, block.numbers[left])  # A plain line ends a grid.
-            self._feed(
-                block[left].numbered(), set(block.numbers[left][np.diff(above, prepend=0) > 0])
-            )
+            below_plain = set(block.numbers[left][np.diff(above, prepend=0) > 0].tolist())
+            self._feed(block[left].numbered(), below_plain)
             if len(plain) > above.max(initial=0):
                 self._scanner.close()
             yield from interleaved(plain, self._take(plain, final=False))
@@ -69,9 +68,8 @@ class _Reader:
             if first and (self._is_play or (first in "#/" and spans.is_comment(text))):
                 pass_over(self.layout, line, text)
             elif first or "\t" in text:  # Tabs may part the empty fields of a row.
-                self._scanner.feed(
-                    line, whole[1] if first == '"' and (whole := _quoted_whole(text)) else text
-                )
+                whole = _quoted_whole(text) if first == '"' else None
+                self._scanner.feed(line, whole[1] if whole else text)
 
     def _take(self, plain: Records, final: bool) -> Records:
         scanner, records = self._scanner, []
@@ -81,12 +79,9 @@ class _Reader:
             pass_over(self.layout, label.line, label.text)
         if scanner.has_rows:
             self.layout.kind = self.layout.kind.replace("a puzzle a line", "grids of nine rows")
-        for line, text, fault, places in sorted(
-            found + self._titles.sort(others, found, plain.lines, final)
-        ):
+        found += self._titles.sort(others, found, plain.lines, final)
+        for line, text, fault, places in sorted(found):
             whole = {FIRST: text, FAULT: fault} if fault else {FIRST: text}
-            records += [
-                (line, r)
-                for r in (line_parts.records_of(text, places, self.layout) if places else [whole])
-            ]
+            each = line_parts.records_of(text, places, self.layout) if places else [whole]
+            records += [(line, record) for record in each]
         return as_records(records)

@@ -6,6 +6,7 @@ import tokenize
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,10 +49,8 @@ def open_array(source: Source, resources: ExitStack) -> tuple[Table, int]:
     def parts() -> Iterator[NDArray[Any]]:
         source.take(header.tell())
         for count in (min(_BATCH_ROWS, rows - first) for first in range(0, rows, _BATCH_ROWS)):
-            if (
-                len(data := source.take(size := math.prod(shape) // rows * count * dtype.itemsize))
-                < size
-            ):
+            size = math.prod(shape) // rows * count * dtype.itemsize
+            if len(data := source.take(size)) < size:
                 raise InputError("the .npy file is cut off before its last row; copy it again")
             yield np.frombuffer(data, dtype).reshape(count, -1)
         if source.read():  # It also makes a decompressor check its sum.
@@ -75,9 +74,8 @@ def _understand(shape: tuple[int, ...], dtype: np.dtype[Any]) -> tuple[int, int]
     each, is_text = tuple(size for size in shape[1:] if size != 1), dtype.itemsize >= CELLS
     if shape in _GRID_SHAPES and not is_text:
         return 1, 1
-    if min(shape, default=0) >= 0 and each in (
-        ((), (2,)) if is_text else _GRID_SHAPES + _PAIR_SHAPES
-    ):
+    shapes = ((), (2,)) if is_text else _GRID_SHAPES + _PAIR_SHAPES
+    if min(shape, default=0) >= 0 and each in shapes:
         return math.prod(shape[:1]), 1 + (each in (*_PAIR_SHAPES, (2,)))
     if each[1:] and each[-1] == each[-2] and (other := faults.other_size(each[-1] ** 2)):
         raise Unreadable(*other)
@@ -102,33 +100,25 @@ def find_answers(members: Sequence[Member], digits: str | None) -> dict[Member, 
         with ExitStack() as resources, suppress(InputError, StopIteration):  # Reading will tell.
             table, rows = open_array(member.open(resources), resources)
             if SECOND not in (first := next(table.records)[:100].fields):
-                grids, name = (
-                    bulk.read_column(first[FIRST], digits)[0],
-                    member.name.rpartition("/")[2],
-                )
+                grids, name = bulk.read_column(first[FIRST], digits)[0], Path(member.name).stem
                 is_full = names.for_answers(name) or bulk.are_full(grids).mean() > 0.5
-                (answers if is_full and not names.for_puzzles(name) else puzzles)[member] = (
-                    rows,
-                    grids,
-                )
+                found = answers if is_full and not names.for_puzzles(name) else puzzles
+                found[member] = rows, grids
     for answer, (rows, full) in answers.items():
         fits = {m: bulk.agree(grids, full).sum() for m, (n, grids) in puzzles.items() if n == rows}
         if fits:
             pairs[best := max(fits, key=fits.__getitem__)] = answer
             del puzzles[best]
         elif puzzles:
-            raise Unreadable(
-                f"{answer.name!r} and its puzzles differ in length", "export them again"
-            )
+            raise Unreadable(f"{answer.name!r} and its puzzles differ in length", "save both again")
     return pairs
 
 
 def open_pair(puzzles: Member, answers: Member | None, resources: ExitStack) -> Table:
     table = open_array(puzzles.open(resources), resources)[0]
     if answers:
-        both = zip(
-            table.records, open_array(answers.open(resources), resources)[0].records, strict=True
-        )
+        other = open_array(answers.open(resources), resources)[0]
+        both = zip(table.records, other.records, strict=True)
         table.records = (replace(a, fields={**a.fields, SECOND: b.fields[FIRST]}) for a, b in both)
         table.layout.kind = "NumPy arrays of puzzles and answers"
     return table

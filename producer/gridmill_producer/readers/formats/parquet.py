@@ -40,12 +40,10 @@ def table_of(kind: str, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) ->
 
     def records(first: int) -> Iterator[Records]:
         with reading(f"the data of {kind}", ValueError):
-            for part in (
-                b[at : at + _BATCH_ROWS] for b in batches for at in range(0, len(b), _BATCH_ROWS)
-            ):
-                fields = {
-                    n: getattr(c, "storage", c) for n, c in zip(names, part.columns, strict=True)
-                }
+            parts = (b[at:][:_BATCH_ROWS] for b in batches for at in range(0, len(b), _BATCH_ROWS))
+            for part in parts:
+                columns = (getattr(column, "storage", column) for column in part.columns)
+                fields = dict(zip(names, columns, strict=True))
                 yield Records(np.arange(first, first := first + len(part)), fields, part.nbytes)
 
     return Table(Layout(kind, list(names), names, types=types), records(1))

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill_models.layout import ALONE, AS_WRITTEN, Layout
@@ -14,17 +13,15 @@ from ..arrays import FEW_ROWS, Bytes, Indices, Mask
 from ..cells import bulk
 from ..cells.marks import CELL
 from ..cells.spans import ANSWER_BLANKS, SEPARATORS
-from ..records import FIRST, SECOND, Records
+from ..records import FIRST, SECOND, Fields, Records
 from . import line_parts
 from .text import Block
 
 _runs = re.compile(f"(?<!{CELL}){CELL}{{{CELLS}}}(?!{CELL})".encode()).finditer
 _SHAPES, _OTHER_BYTES = 40, 70
 """With more text than this beside its grids, a line may hide another."""
-_IS_SEPARATOR, _IS_QUOTE, _OPENS_COMMENT = (
-    np.isin(np.arange(256), list(signs.encode()))
-    for signs in (SEPARATORS, "'\"", "#/ \t\xa0\ufeff")
-)
+_SIGNS = (SEPARATORS, "'\"", "#/ \t\xa0\ufeff")
+_IS_SEPARATOR, _IS_QUOTE, _OPENS_COMMENT = (np.isin(range(256), [*s.encode()]) for s in _SIGNS)
 
 
 def scan(block: Block, layout: Layout) -> Records:
@@ -36,12 +33,8 @@ def scan(block: Block, layout: Layout) -> Records:
         if len(left) <= FEW_ROWS:
             break
         at = [run.start() for run in _runs(block.line(left[len(left) // 2]).encode())]
-        room = sizes[left] - CELLS * len(at)
-        rows = (
-            left[(sizes[left] >= at[-1] + CELLS) & (room < _OTHER_BYTES)]
-            if 0 < len(at) < 3
-            else left[:0]
-        )
+        has_room = (sizes >= max([0, *at]) + CELLS) & (sizes < CELLS * len(at) + _OTHER_BYTES)
+        rows = left[has_room[left] & (len(at) in (1, 2))]
         for offset in at[:2]:
             starts = block.starts[rows] + offset
             before, after = data[starts - 1], data[starts + CELLS]  # Index -1 is a byte as well.
@@ -83,16 +76,12 @@ def _count_blanks(marks: Bytes) -> Bytes:
 def _commented(block: Block) -> Mask:
     if (doubtful := _OPENS_COMMENT[block.data[block.starts]]).any():
         texts = (some := block[doubtful]).cut(some.starts, some.ends)
-        opens = pc.match_substring_regex(texts, r"^[\s\pZ\pC]*(#|//)")
-        doubtful[doubtful] = pc.and_not(
-            opens, pc.match_substring_regex(texts, r"^#\d{1,9}[ \t,;:]")
-        )
+        comment = r"^[\s\pZ\pC]*(//|#($|\D|\d{10}|\d{1,9}([^ \t,;:\d]|$)))"
+        doubtful[doubtful] = pc.match_substring_regex(texts, comment)
     return doubtful
 
 
-def _part(
-    block: Block, layout: Layout, name: str, starts: Indices, ends: Indices
-) -> dict[str, pa.Array]:
+def _part(block: Block, layout: Layout, name: str, starts: Indices, ends: Indices) -> Fields:
     """Give the text before, between or after the grids, as `line_parts.add` does for one line."""
     if not (sizes := ends - starts).any():
         return {}

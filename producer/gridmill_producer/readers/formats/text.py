@@ -60,9 +60,8 @@ class Block:
             return from_rows(spans_at(self.data, starts, sizes[0]))
         bounds = np.zeros(2 * len(starts) + 1, np.int32)
         bounds[1::2], bounds[2::2] = starts, ends
-        pieces = pa.StringArray.from_buffers(
-            len(bounds) - 1, *map(pa.py_buffer, (bounds, self.text))
-        )
+        buffers = pa.py_buffer(bounds), pa.py_buffer(self.text)
+        pieces = pa.StringArray.from_buffers(len(bounds) - 1, *buffers)
         return pieces.take(np.arange(1, len(bounds), 2))
 
 
@@ -76,9 +75,8 @@ class Text:
                 is_whole = False
                 break
         self.pieces, self.top = filter(None, chain([start], pieces)), start[:_TOP_CHARACTERS]
-        lines = (
-            self.top.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd").split("\n")
-        )
+        top = self.top.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+        lines = top.split("\n")
         self.lines = lines if lines[-1] and (is_whole or not lines[1:]) else lines[:-1]
         self.is_small = is_whole and len(self.lines) <= _SMALL_LINES
         """Whether `lines` is all there is, and too little to be worth a pass over arrays."""
@@ -97,20 +95,13 @@ class Text:
             # A CR at the very end may be the first half of a CRLF.
             size = max(last := data.rfind(b"\n"), data.rfind(b"\r", max(last, 0), -1)) + 1
             starts, ends = _line_spans(np.frombuffer(data, np.uint8, size), b"\r" in data)
-            if len(
-                long := np.flatnonzero(
-                    np.append(ends - starts, len(data) - size) > limits.LINE_BYTES
-                )
-            ):
+            sizes = np.append(ends - starts, len(data) - size)
+            if len(long := np.flatnonzero(sizes > limits.LINE_BYTES)):
                 cause = f"line {number + long[0]:,} is longer than the limit of 1 MB"
                 raise InputError(f"{cause}; put each puzzle on a line of its own")
-            block, done, self.has_ended = (
-                Block(data, starts, ends, np.arange(len(ends)) + number),
-                0,
-                not piece,
-            )
+            block, done = Block(data, starts, ends, np.arange(len(ends)) + number), 0
             for end in range(_BLOCK_LINES, len(block) + _BLOCK_LINES, _BLOCK_LINES):
-                self.again = 0
+                self.again, self.has_ended = 0, not piece
                 yield block[done:end]
                 done = min(end, len(block)) - self.again
             number, left = number + done, data[starts[done] if done < len(block) else size :]

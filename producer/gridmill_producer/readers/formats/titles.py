@@ -1,6 +1,7 @@
 """Which lines without a grid are titles, and which stand where a puzzle should."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -24,31 +25,25 @@ class Titles:
         self._waiting: list[Line] = []
         self._has_titles = self._has_numbers = self._has_number_on_top = False
 
-    def sort(
-        self, lines: list[Line], found: list[Found], plain: Indices, final: bool
-    ) -> list[Found]:
+    def sort(self, lines: list[Line], found: list[Found], plain: Indices, end: bool) -> list[Found]:
         """Pass over the titles among some records, and give the other lines as damaged puzzles."""
         lines, last = self._waiting + lines, self.last_record
         self.last_record = max(last, 0, *plain[-1:], *(one.line for one in found[-1:]))
         if not lines:
             return []
-        records = np.sort(np.append(plain, [last, *(one.line for one in found)]))
-        above = dict(
-            zip(lines, np.searchsorted(records, [n for n, _ in lines]).tolist(), strict=True)
-        )
+        records = sorted([last, *plain.tolist(), *(one.line for one in found)])
+        above = {line: bisect_left(records, line[0]) for line in lines}
         top = {line for line in lines if above[line] == 1 and not last}
-        numbers = [
-            line for line in lines if spans.is_number(line[1]) and not spans.is_date(line[1])
-        ]
+        numbers = [x for x in lines if spans.is_number(x[1]) and not spans.is_date(x[1])]
         damaged = self._stray_numbers({line: above[line] for line in numbers}, top, len(records))
         # What follows the last lines has a say.
-        self._waiting = [] if final else [x for x in lines[-_NEAR:] if above[x] == len(records)]
+        self._waiting = [] if end else [x for x in lines[-_NEAR:] if above[x] == len(records)]
         lines = lines[: len(lines) - len(self._waiting)]
         words = set(lines).difference(numbers)
         damaged |= {x for x in words if not spans.is_title(x[1]) or self._is_framed(x[1], x in top)}
         if not self._has_titles and (titles := words - damaged):
             # In a file without titles, words right between two puzzles have taken a third's place.
-            taken, near = set(records.tolist()) - {0}, np.diff(sorted(n for n, _ in titles))
+            taken, near = set(records) - {0}, np.diff(sorted(n for n, _ in titles))
             is_lone = all({n - 1, n + 1} <= taken and "solution" not in text for n, text in titles)
             self._has_titles = not is_lone or bool((near <= _NEAR).any())
             damaged |= set() if self._has_titles else titles
@@ -76,21 +71,15 @@ class Titles:
         is_telling = re.search(r"[^\W\d]|#", before) or (before and after and (before + after)[2:])
         if not (before or after) or (is_on_top and not is_telling):
             return False
-        ends = (before, "" if before and re.search(r"[^\W\d]", after) else after.rstrip(","))
-        patterns = (
-            re.sub(r"(?:\\?\s)+", r"\\s++", re.sub(r"\w*\d\w*", r"\\w++", re.escape(end)))
-            for end in ends
-        )
+        ends = [before, "" if before and re.search(r"[^\W\d]", after) else after.rstrip(",")]
+        ends = [re.sub(r"\w*\d\w*", r"\\w++", re.escape(end)) for end in ends]
+        patterns = [re.sub(r"(?:\\?\s)+", r"\\s++", end) for end in ends]
         return re.fullmatch(r"\s*{}.*{}[\s,]*".format(*patterns), text[:500]) is not None
 
     @cached_property
     def _frame(self) -> list[str]:
         for text in self._head[:200]:
-            if (
-                not text[1000:]
-                and not spans.is_comment(text)
-                and (places := spans.find_spans(text))
-            ):
+            if not spans.is_comment(text) and (places := spans.find_spans(text[:1000])):
                 ends = text[: places[0][0]].lstrip(), text[places[-1][1] :].rstrip()
                 return [end if re.search(r"""[\w"']""", end) else "" for end in ends]
         return ["", ""]
@@ -99,8 +88,4 @@ class Titles:
 def _fault(text: str) -> str | None:
     """Say what is wrong with words. Of what looks like cells, the grammar can say more."""
     is_words = " " in text.strip() and spans.has_word(text)
-    return (
-        f"this line stands where a puzzle should: {faults.shown(text.strip())}"
-        if is_words
-        else None
-    )
+    return f"words stand where a puzzle should: {faults.shown(text)}" if is_words else None

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
@@ -20,22 +21,20 @@ from . import Parts, lines
 from .header import Row, find_head
 from .text import Text
 
-_WHAT = "the workbook"
-_HEAD_ROWS = 1000
+_WHAT, _HEAD_ROWS = "the workbook", 1000
 Sheets = list[tuple[str, Iterable[Iterable[Any]]]]
+warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles that it would not save.
 
 
 def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
     is_old = not source.peek(2).startswith(b"PK")
     file = resources.enter_context(source.as_file())
-    with reading(_WHAT, Exception), warnings.catch_warnings(action="ignore"):
+    with reading(_WHAT, Exception):
         sheets = _xls(file) if is_old else _xlsx(file, resources)
     return ((storable(name), partial(_table, _rows(rows), options)) for name, rows in sheets)
 
 
 def _xlsx(file: IO[bytes], resources: ExitStack) -> Sheets:
-    import zipfile
-
     import openpyxl
 
     parts = zipfile.ZipFile(file).infolist()
@@ -72,13 +71,9 @@ def _require_small(size: int) -> None:
 
 
 def _rows(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
-    each = enumerate(rows, 1)
-    while True:
-        with reading(_WHAT, Exception), warnings.catch_warnings(action="ignore"):
-            some = [(number, list(map(_text, row))) for number, row in islice(each, _HEAD_ROWS)]
-        if not some:
-            return
-        for number, fields in some:
+    with reading(_WHAT, Exception):
+        for number, row in enumerate(rows, 1):
+            fields = list(map(_text, row))
             while fields and not fields[-1]:
                 fields.pop()
             yield number, fields

@@ -15,9 +15,7 @@ from ..dataset import NoPuzzles
 from ..records import Table, from_dicts
 from .text import Text
 
-_is_xml = re.compile(
-    r"\s*<(?:\?xml|!--|!DOCTYPE|(?!pre>|code>)[\w:.-]+(?:\s+\w+=|[^>]*>\s*<))"
-).match
+_is_xml = re.compile(r"\s*<(?:\?xml|!--|!DOC|(?!pre>|code>)[\w:.-]+(?:\s+\w+=|[^>]*>\s*<))").match
 
 
 def read(text: Text, options: ReadOptions) -> Table | None:
@@ -43,9 +41,7 @@ class _Element:
             for child in self.children:
                 groups.setdefault(child.tag, []).append(child.value())
             named = {f"{tag} (2)" if tag in fields else tag: group for tag, group in groups.items()}
-            fields = fields | {
-                name: group if group[1:] else group[0] for name, group in named.items()
-            }
+            fields = fields | {name: one if one[1:] else one[0] for name, one in named.items()}
         return fields
 
     def is_grid(self) -> bool:
@@ -76,9 +72,8 @@ class _Parser:
         fed = 0
         try:
             for piece in text.pieces:
-                self._expat.Parse(
-                    data := (piece if fed else piece.lstrip()).replace("\0", "\ufffd").encode()
-                )
+                data = (piece if fed else piece.lstrip()).replace("\0", "\ufffd").encode()
+                self._expat.Parse(data)
                 fed += len(data)
                 self._check(fed - 3 * limits.LINE_BYTES)  # Expat may wait for twice a tag's size.
                 limits.require_near_the_top(0, 0 if self._tag else fed)
@@ -110,10 +105,8 @@ class _Parser:
 
     def _text(self, text: str) -> None:
         self._check()
-        if (self._open[-1].text or not text.isspace()) and len(
-            self._open[-1].text
-        ) < limits.LINE_BYTES:
-            self._open[-1].text += text
+        if (own := self._open[-1].text) or not text.isspace():
+            self._open[-1].text = own if len(own) > limits.LINE_BYTES else own + text
 
     def _end(self, tag: str) -> None:
         self._check()

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from typing import IO, NamedTuple
 
 from gridmill_solver.errors import InputError
@@ -23,7 +24,7 @@ _DOCUMENTS = {
     "META-INF/manifest.xml": "an OpenDocument file",
     "Index/Document.iwa": "a Numbers or Pages document",
 }
-_is_hidden = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/))").search
+_is_hidden = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/))|/$").search
 
 
 class Member(NamedTuple):
@@ -32,7 +33,7 @@ class Member(NamedTuple):
 
 
 def members_of(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
-    """The files of an archive that are not hidden, or None if the archive is a workbook."""
+    """List the files of an archive that are not hidden, or None if the archive is a workbook."""
     is_zip = file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
     file.seek(0)
     return _zip_members(file, resources) if is_zip else _tar_members(file, resources)
@@ -56,12 +57,10 @@ def _zip_members(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
             try:
                 stream = resources.enter_context(archive.open(info))
             except NotImplementedError as error:
-                raise InputError(
-                    f"it is packed in a rare way ({error}); unpack it first"
-                ) from error
+                raise InputError(f"it is packed in a rare way ({error}); unpack it") from error
         return Source(stream, "the zip archive", *_ZIP_ERRORS)
 
-    files = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    files = [info for info in archive.infolist() if not _is_hidden(info.filename)]
     return _listed([Member(info.filename, partial(open_member, info)) for info in files])
 
 
@@ -70,29 +69,19 @@ def _tar_members(file: IO[bytes], resources: ExitStack) -> list[Member]:
         stream = resources.enter_context(archive.extractfile(info))  # type: ignore[arg-type]
         return Source(stream, "the tar archive", tarfile.TarError)
 
-    members = []
     with reading("the tar archive", tarfile.TarError, ValueError):
         archive = resources.enter_context(tarfile.open(fileobj=file, mode="r:"))  # noqa: SIM115
-        for count, info in enumerate(archive):
-            if count > 3 * limits.MEMBERS:
-                raise _too_many()
-            if info.isfile():
-                members.append(Member(info.name, partial(open_member, info)))
+        files = (info for info in archive if info.isfile() and not _is_hidden(info.name))
+        first = islice(files, limits.MEMBERS + 1)
+        members = _listed([Member(info.name, partial(open_member, info)) for info in first])
         file.seek(archive.offset)
         if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile does not check.
             raise EOFError("its end mark is missing")
-    return _listed(members)
-
-
-def _listed(members: list[Member]) -> list[Member]:
-    members = [Member(storable(name), open_) for name, open_ in members if not _is_hidden(name)]
-    if len(members) > limits.MEMBERS:
-        raise _too_many()
     return members
 
 
-def _too_many() -> InputError:
-    return InputError(
-        f"the archive has more members than the limit of {limits.MEMBERS:,}; "
-        "join their puzzles into one file"
-    )
+def _listed(members: list[Member]) -> list[Member]:
+    if len(members) > limits.MEMBERS:
+        cause = f"the archive has more members than the limit of {limits.MEMBERS:,}"
+        raise InputError(f"{cause}; unpack it, and give the folder")
+    return [Member(storable(name), begin) for name, begin in members]

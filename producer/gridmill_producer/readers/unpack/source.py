@@ -9,8 +9,9 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -19,9 +20,7 @@ from gridmill_solver.errors import InputError
 from .. import limits
 
 BLOCK_BYTES = 2 * limits.MB
-_FIRST_BYTES = 1 << 15
-_HEADER_BYTES = 16
-_PAUSE_SECONDS = 0.05
+_FIRST_BYTES, _HEADER_BYTES, _PAUSE_SECONDS = 1 << 15, 16, 0.05
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)
 _is_archive = re.compile(rb"(?s)PK(\x03\x04|\x05\x06)|.{257}ustar(\x0000|  \0)").match
 
@@ -43,23 +42,15 @@ def reading(what: str, *errors: type[Exception]) -> Iterator[None]:
 
 
 class Source(io.RawIOBase):
-    def __init__(
-        self,
-        stream: IO[bytes],
-        what: str = "the file",
-        *errors: type[Exception],
-        raw: bool = False,
-        path: Path | None = None,
-    ) -> None:
-        """`raw` says that the stream is no decompressor, so it may be a pipe or cheap to seek."""
-        self._stream = stream
-        self._what = what
-        self._errors = errors
-        self._ahead = b""
-        self._at_start_of_file = raw and stream.seekable() and stream.tell() == 0
-        self.path = path if self._at_start_of_file else None
+    path: Path | None = None
+    """The file that holds just these bytes, if there is one."""
+
+    def __init__(self, stream: Any, what: str = "", *errors: type[Exception]) -> None:
+        """`what` names the decompressor that the stream is. Any other may be a pipe, or seek."""
+        self._stream, self._what, self._errors, self._ahead = stream, what, errors, b""
+        self.is_whole_file = not what and stream.seekable() and stream.tell() == 0
         self._is_pipe = self._has_ended = False
-        if raw and not stream.seekable():
+        if not what and not stream.seekable():
             with suppress(OSError, ValueError):
                 select.select([stream], [], [], 0)
                 self._is_pipe = True
@@ -68,15 +59,14 @@ class Source(io.RawIOBase):
         return True
 
     def peek(self, size: int) -> bytes:
-        """The next `size` bytes, or all that are left."""
-        while len(self._ahead) < size and (
-            more := self._fetch(max(size - len(self._ahead), min(_FIRST_BYTES, BLOCK_BYTES)))
-        ):
+        """Give the next `size` bytes, or all that are left."""
+        least = min(_FIRST_BYTES, BLOCK_BYTES)
+        while (left := size - len(self._ahead)) > 0 and (more := self._fetch(max(left, least))):
             self._ahead += more
         return self._ahead[:size]
 
     def read(self, size: int = -1, /) -> bytes:
-        """Up to `size` bytes, or by default a block, and none only at the end."""
+        """Give up to `size` bytes, or by default a block, and none only at the end."""
         size = BLOCK_BYTES if size < 0 else size
         if size <= _HEADER_BYTES:
             self.peek(size)  # gzip takes a short read of its magic number for damage.
@@ -86,16 +76,16 @@ class Source(io.RawIOBase):
         return data
 
     def take(self, size: int) -> bytes:
-        """Exactly `size` bytes, or all that are left."""
+        """Give exactly `size` bytes, or all that are left."""
         self.peek(size)
         return self.read(size)
 
     def _fetch(self, size: int) -> bytes:
         if self._has_ended:
             return b""
-        with reading(self._what, *self._errors):
+        with reading(self._what or "the file", *self._errors):
             if not self._is_pipe:
-                data = self._stream.read(size)
+                data: bytes = self._stream.read(size)
                 self._has_ended = self.path is not None and len(data) < size
                 return data
             # A fast pipe should give large blocks, and a slow one whatever it has.
@@ -110,8 +100,8 @@ class Source(io.RawIOBase):
 
     @contextmanager
     def as_file(self, *, named: bool = False) -> Iterator[IO[bytes]]:
-        """All the bytes in a file that can seek, for a source that has only been peeked into."""
-        if self._at_start_of_file and not named:
+        """Give all the bytes in a file that can seek, if the source has only been peeked into."""
+        if self.is_whole_file and not named:
             self._stream.seek(0)
             yield self._stream
             return
@@ -121,15 +111,10 @@ class Source(io.RawIOBase):
                     copy.write(block)
                     copy.flush()
                 except OSError as error:
-                    raise InputError(
-                        f"its temporary copy cannot be written ({error.strerror}); "
-                        "give the unpacked file by name, or point TMPDIR at a larger disk"
-                    ) from error
+                    cause = f"its temporary copy cannot be written ({error.strerror})"
+                    raise InputError(f"{cause}; unpack it, or point TMPDIR elsewhere") from error
                 if copy.tell() > limits.SPOOL_BYTES:
-                    raise InputError(
-                        f"its temporary copy passes the limit of {limits.SPOOL_BYTES >> 30} GB; "
-                        "give the unpacked file by name"
-                    )
+                    raise InputError("its temporary copy passes the limit of 8 GB; unpack it first")
             copy.seek(0)
             yield copy
 
@@ -139,7 +124,7 @@ def is_archive(source: Source) -> bool:
 
 
 def unpacked(source: Source) -> Source:
-    """What the source holds, with any compression undone."""
+    """Give what the source holds, with any compression undone."""
     for _ in range(limits.WRAPPERS + 1):
         if (inner := _decompressed(source)) is None:
             return source
@@ -148,11 +133,11 @@ def unpacked(source: Source) -> Source:
 
 
 def _decompressed(source: Source) -> Source | None:
-    magic, stream = source.peek(10), cast("IO[bytes]", source)
+    magic = source.peek(10)
     if magic.startswith(b"\x1f\x8b"):
-        return Source(cast(IO[bytes], gzip.open(stream)), "the gzip data")
+        return Source(gzip.open(source), "the gzip data")
     if magic.startswith(b"\xfd7zXZ\0"):
-        return Source(cast(IO[bytes], _Xz(source)), "the xz data")
+        return Source(_Xz(source), "the xz data")
     # Python's bz2 and lzma files take damage at the start of a later stream for the end.
     if magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
         return Source(pa.CompressedInputStream(source, "bz2"), "the bzip2 data")
@@ -166,11 +151,8 @@ class _Xz:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._stream = self._new_stream()
-
-    @staticmethod
-    def _new_stream() -> lzma.LZMADecompressor:
-        return lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=limits.XZ_WINDOW_BYTES)
+        self._new = partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, limits.XZ_WINDOW_BYTES)
+        self._stream = self._new()
 
     def read(self, size: int) -> bytes:
         while True:
@@ -180,19 +162,14 @@ class _Xz:
                 while not (packed := packed.lstrip(b"\0")):  # Zeros may pad a stream.
                     if not (packed := self._source.read()):
                         return b""
-                self._stream = self._new_stream()
+                self._stream = self._new()
             elif self._stream.needs_input and not (packed := self._source.read()):
                 raise EOFError("its end mark is missing")
-            if data := self._decompress(packed, size):
-                return data
-
-    def _decompress(self, packed: bytes, size: int) -> bytes:
-        try:
-            return self._stream.decompress(packed, size)
-        except lzma.LZMAError as error:
-            if "usage limit" not in str(error):
-                raise
-            raise InputError(
-                f"its xz window is larger than the limit of {limits.XZ_WINDOW_BYTES >> 20} MB; "
-                "unpack it first"
-            ) from error
+            try:
+                if data := self._stream.decompress(packed, size):
+                    return data
+            except lzma.LZMAError as error:
+                if "usage limit" not in str(error):
+                    raise
+                cause = f"is larger than the limit of {limits.XZ_WINDOW_BYTES >> 20} MB"
+                raise InputError(f"its xz window {cause}; unpack it first") from error
