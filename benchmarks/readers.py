@@ -44,6 +44,12 @@ CASES = (
     Case("Parquet", _PAIR, "puzzle,solution\n", as_parquet=True),
 )
 MEMORY_CASES = ("lines", "CSV", "Parquet")
+SMALL_READS = 1000
+SMALL_FILES = {
+    "lines": "{puzzle}\n",
+    "CSV": "puzzle,solution\n" + _PAIR,
+    "JSON": '{{"puzzle": "{puzzle}", "solution": "{answer}"}}',
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,6 +87,26 @@ def run(args: argparse.Namespace) -> None:
                 later = figure(_in_new_process(file, more_rows)[1])
             figures = (1e6 * ours / rows, 1e6 * theirs / rows, theirs / ours, memory)
             print(table_row([case.name, *map(figure, figures), later], widths), flush=True)
+        _small_files(Path(folder), fields[0], args.repeats)
+
+
+def _small_files(folder: Path, fields: dict[str, object], repeats: int) -> None:
+    """Print what a file of one puzzle costs, which is what a folder of thousands is made of."""
+    print("\nCPU microseconds a file of one puzzle\n")
+    options = ReadOptions()
+    for name, content in SMALL_FILES.items():
+        (file := folder / "small").write_text(content.format_map(fields))
+
+        def read(file: Path = file) -> float:
+            began = time.process_time()
+            for _ in range(SMALL_READS):
+                for item in read_file(file, options):
+                    if not isinstance(item, Dataset) or sum(map(len, item.batches)) != 1:
+                        raise GridmillError("The reader did not give the one row of a small file.")
+            return time.process_time() - began
+
+        seconds = medians({name: read}, repeats)[name]
+        print(f"{name:<8}{figure(1e6 * seconds / SMALL_READS)}", flush=True)
 
 
 def _generate_fields() -> list[dict[str, object]]:
@@ -141,6 +167,9 @@ def _in_new_process(file: Path, rows: int) -> tuple[float, float]:
 
 
 def _read(file: Path, expected: int) -> tuple[float, float]:
+    import pyarrow as pa
+
+    pa.array([])  # Where pandas is installed, Arrow's first array imports it.
     process, began = psutil.Process(), time.process_time()
     rows = peak = 0
     for dataset in read_file(file, ReadOptions()):

@@ -252,3 +252,8 @@ def test_a_generator_may_hand_out_one_board_again_and_again():
             yield cells
 
     assert [row.puzzle for row in rows_of(read_objects(boards([])))] == PUZZLES
+
+
+def test_a_licence_or_a_readme_is_not_taken_for_damaged_puzzles():
+    lines = ["Terms", "5. Submission of things, unless you explicitly state otherwise,", "2020", ""]
+    assert items(text(*lines, "| split | n |", "|--|--|", "| train | 900 |")) == [(None, False)]

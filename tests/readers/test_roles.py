@@ -162,6 +162,8 @@ TEXTS = [
     "Take\n{3}\nand fill it.",
     "Take\n{4}\nand fill it.",
     "Given\n{5}",
+    "5. Here is a sentence that has nine words:\n{1}",
+    "A B C D E F G H I\n-----\n{1}",
 ]
 
 
@@ -189,3 +191,14 @@ def test_a_column_of_replies_gives_the_last_grid_of_each():
 def test_a_text_with_two_puzzles_is_malformed_and_one_said_twice_is_not():
     prompts = [f"Solve {P1}, I say {P1}", f"Like {P2}, solve {P3}", f"Solve {P3} now"]
     assert puzzles_in(text(*(json.dumps({"prompt": p}) for p in prompts))) == [P1, None, P3]
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        lambda p: {str(at): int(cell) for at, cell in enumerate(p) if cell != "."},
+        lambda p: [cell != "." for cell in p],
+    ],
+)
+def test_full_grids_are_not_the_puzzles_beside_givens_by_place(givens):
+    assert "at line 1" in refusal(json.dumps([{"x": givens(p), "y": a} for p, a in PAIRS]))

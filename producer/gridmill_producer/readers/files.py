@@ -50,7 +50,7 @@ def _opened(path: Path) -> IO[bytes]:
 
 def _read(begin: _Opener, options: ReadOptions, resources: ExitStack, is_inside: bool) -> Items:
     try:
-        if is_archive(source := unpacked(begin())):
+        if is_archive((source := unpacked(begin())).peek(265)):
             from .unpack.archives import members_of
 
             members = members_of(file := resources.enter_context(source.as_file()), resources)

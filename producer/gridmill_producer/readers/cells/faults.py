@@ -112,7 +112,8 @@ def could_be_puzzle(value: object) -> bool:
     rest = _IDENTIFIERS.sub("", text)
     if count_digits(rest) >= FEWEST_GIVENS or any(map(count_digits, _long_runs(rest))):
         return True
-    return bool(_letter_digits(text) or re.search(r"(?<![!-~])[!-~]{70}", rest))
+    is_long_list = isinstance(value, list) and text.count(",") >= CELLS - 1
+    return bool(is_long_list or _letter_digits(text) or re.search(r"(?<![!-~])[!-~]{70}", rest))
 
 
 def other_game(texts: Iterable[object]) -> tuple[str, str] | None:

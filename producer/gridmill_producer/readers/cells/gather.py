@@ -53,12 +53,10 @@ def pieces_of(rows: list[Row]) -> list[list[Row]]:
     return [rows]
 
 
-def starts_with_label(rows: list[Row]) -> bool:
-    """Tell whether the first row numbers the columns, or is a title such as `seed: 123456789`."""
-    if len(rows) % SIDE != 1:
-        return False
-    signs = "".join(filter(str.isalnum, text := rows[0].text)).upper()
-    numbers = signs in ("123456789", "012345678", "ABCDEFGHI", "ABCDEFGHJ") and rows[1:]
+def is_label(text: str) -> bool:
+    """Tell whether a row numbers the columns, or is a title such as `seed: 123456789`."""
+    signs = "".join(filter(str.isalnum, text)).upper()
+    numbers = signs in ("123456789", "012345678", "ABCDEFGHI", "ABCDEFGHJ")
     return bool((numbers and signs != text.strip()) or re.search(r"[a-z]{2}.*\b\d{9}$", text))
 
 
@@ -95,7 +93,7 @@ def _without_spacers(rows: list[Row]) -> list[Row]:
 
 
 def _as_found(rows: Sequence[Row]) -> Found:
-    text = "".join([row.marks or row.text.strip() for row in rows]).replace(EMPTY, ".")
+    text = "".join([row.marks.replace(EMPTY, ".") if row.marks else row.text for row in rows])
     line, damaged = rows[0].line, [row for row in rows if row.marks is None]
     if not damaged:
         fault = None if len(rows) in (1, SIDE) else f"the grid has {len(rows)} rows, not 9"

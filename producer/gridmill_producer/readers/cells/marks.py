@@ -20,9 +20,8 @@ _WORDS |= dict.fromkeys(("none", "null", "nil", "undefined"), ".")
 _whole_number = re.compile(r"(-1|10|\d)(?:\.0*)?(?:[eE]\+00)?", re.ASCII).fullmatch
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # What word processors, web pages, East Asian keyboards and `cat` put into plain text.
-_PLAIN = {0xA0: " ", 0x3000: " ", 0x2026: "...", 0xB7: ".", 0x200B: "", 0xFEFF: ""} | {
-    0xFEE0 + ord(character): character for character in "0123456789.Xx_-*+,;:"
-}
+_PLAIN = {0xA0: " ", 0x3000: " ", 0x2026: "...", 0xB7: ".", 0x200B: "", 0xFEFF: ""}
+_PLAIN |= {0xFEE0 + ord(character): character for character in "0123456789.Xx_-*+,;:"}
 _STRAY = dict.fromkeys(map(ord, "123456789"), NO_MARK)
 _TO_STANDARD: dict[str | None, dict[int, Any]] = {
     "0-8": str.maketrans("0123456789", "123456789*"),
@@ -38,8 +37,7 @@ def standard(marks: str, digits: str | None) -> str:
 
 def tidy(text: str) -> str:
     """Give the text without colour codes and look-alike characters."""
-    if not text.isascii():
-        text = text.translate(_PLAIN)
+    text = text if text.isascii() else text.translate(_PLAIN)
     return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
@@ -54,8 +52,7 @@ def mark(cell: object) -> str:
 @lru_cache(maxsize=1024, typed=True)
 def _mark(cell: str | float | None) -> str:
     word = tidy(str(cell)).strip() if not isinstance(cell, int) or -9 < cell < 99 else NO_MARK
-    if number := _whole_number(word):
-        word = number[1]
+    word = number[1] if (number := _whole_number(word)) else word
     return word if len(word) == 1 else _WORDS.get(word.lower(), NO_MARK)
 
 

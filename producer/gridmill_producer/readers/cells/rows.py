@@ -122,7 +122,8 @@ def is_damaged(text: str) -> bool:
         return True
     if not any(map(str.isdigit, marks)):
         return abs(len(marks) - SIDE) < 2 and sum(map(marks.count, BLANKS)) >= len(marks) - 1
-    if spans.is_date(text) or (spans.is_number(text) and "   " not in text and ",,," not in text):
+    if spans.is_date(text) or (spans.is_number(text) and not re.search("[ ,;\t]{3}", text)):
         return False
-    has_unknown_blanks = len(marks) == SIDE and len(others) == 1 and others.isdisjoint("=~<>—–•")
+    is_one_kind = len(others) == 1 and len(set("".join(filter(str.isalpha, text)))) < 6
+    has_unknown_blanks = len(marks) == SIDE and is_one_kind and others.isdisjoint("=~<>—–•")
     return has_unknown_blanks or (not spans.has_word(text) and len(marks) < LONG_RUN)

@@ -80,7 +80,7 @@ class Scanner:
             self._gather(final=False)
 
     def _gather(self, final: bool) -> None:
-        self.has_rows |= len(self._rows) > 1
+        self.has_rows |= len(self._rows) > SIDE // 2
         pieces = gather.pieces_of(self._rows)
         if self._runs_on and len(pieces[0]) % SIDE and (final or pieces[1:]):
             raise InputError(f"above line {pieces[0][-1].line:,}, {gather.RUN_ON}; set them apart")
@@ -89,7 +89,7 @@ class Scanner:
         if self._runs_on:  # They are cut by nines, which the end of their run must bear out.
             pieces, self._rows = [self._rows[:-SIDE]], self._rows[-SIDE:]
         for piece in pieces:
-            labelled = gather.starts_with_label(piece)
+            labelled = len(piece) % SIDE == 1 and gather.is_label(piece[0].text)
             self.labels += piece[:labelled]
             self.found += gather.grids_of(piece[labelled:])
 

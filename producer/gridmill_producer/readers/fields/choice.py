@@ -1,6 +1,7 @@
 """The one choice of the puzzles' field and the answers', which every later record is held to."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -49,7 +50,8 @@ class Roles:
         self.has_answers = answers.is_filled and not self.are_full
         self.settled = {found for found, seen in tallies.items() if seen.grids} | {self.puzzle}
         """The fields that are known to hold grids."""
-        self.is_meant = bool(puzzles.unread or puzzles.grids or answers.grids)
+        unread = [v for v in puzzles.unread if self.has_names or not re.search("[a-z]{3} ", str(v))]
+        self.is_meant = bool(unread or puzzles.grids or answers.grids)
         self.sample = self._sample.get(self.puzzle, [])
         self._in_extra: set[str] = set()
         self._describe("answer", answers)
@@ -57,16 +59,14 @@ class Roles:
 
     def _describe(self, role: str, seen: Tally) -> None:
         """Put into the layout how the first grid of a role is written, for --original."""
-        layout, value = self._table.layout, seen.first
+        layout, value, is_typed = self._table.layout, seen.first, self._table.nature == "typed"
         is_bare = isinstance(value, str) and len(value) == CELLS
         marks = value if is_bare else grammar.written(value).marks
         if seen.grids and len(marks) == CELLS:
             at = seen.grids[0].find(".")
             layout.blank, layout.digits = marks[at] if at >= 0 else layout.blank, self.digits
-            is_own = (
-                not self.puzzle.columns[1:] if self.has_names else self._table.nature == "typed"
-            )
-            if is_own and not is_bare:
+            has_form = not self.puzzle.columns[1:] if self.has_names else is_typed
+            if has_form and not is_bare:
                 layout.examples[role] = json.dumps([value, at], default=str)
 
     def _read_head(self) -> list[Records]:

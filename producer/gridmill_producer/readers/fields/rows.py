@@ -75,9 +75,8 @@ class Rows:
             for name, column in self._others.items():
                 is_long = lengths(column) > 6 if is_text(column) else True
                 for row, value in by_row(column, np.flatnonzero(full & is_long)).items():
-                    parts = dict(leaves(Field(name, (name,)), value))
-                    others = (parts[found] for found in parts.keys() - roles.settled)
-                    unread += [row] * any(map(faults.could_be_puzzle, others))
+                    known = any(f in roles.settled for f, _ in leaves(Field(name, (name,)), value))
+                    unread += [row] * (not known and faults.could_be_puzzle(value))
             causes |= dict.fromkeys(unread, "what stands beside this full grid could be its puzzle")
         for row, value in by_row(self._column, causes).items():
             self._faults[row] = f"{causes[row]}: {faults.shown(value)}"

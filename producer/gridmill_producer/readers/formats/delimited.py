@@ -7,6 +7,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise, starmap
 
 import numpy as np
 import pyarrow as pa
@@ -150,21 +151,36 @@ def _with_open_quotes(block: Block) -> list[int]:
     return list(np.flatnonzero(np.diff(before, prepend=0) & 1).tolist())
 
 
+def _fixed_cuts(block: Block, data: arrays.Bytes, separator: int) -> list[int]:
+    """List where the fields end, if that is the same on every line. Then nothing needs parsing."""
+    sizes = block.ends - block.starts
+    cuts = np.flatnonzero(data[: sizes[0]] == separator)
+    if len(cuts) > 4 or (sizes != sizes[0]).any() or (b'"' in block.text and ord('"') in data):
+        return []
+    is_even = (block.data[block.starts[:, None] + cuts] == separator).all()
+    is_all = np.count_nonzero(data == separator) == len(block) * len(cuts)
+    return [-1, *cuts, sizes[0]] if is_even and is_all else []
+
+
 def _parse(block: Block, head: Head, separator: str) -> Records:
     """Give the records of the lines that have the usual width."""
     if len(block) <= arrays.FEW_ROWS or f'{separator} "' in block.line(0):
         return as_records([])
-    from pyarrow import csv
-
+    data = block.data[block.starts[0] : block.ends[-1] + 1]
+    if block.numbers[-1] - block.numbers[0] >= len(block):
+        data, _ = buffers.text(block.cut(block.starts, block.ends + 1))
     ragged, columns = list[int](), head.names[: head.width]
+    fields = dict.fromkeys(head.names, pa.nulls(len(block), pa.string()))
+    if len(cuts := _fixed_cuts(block, data, ord(separator))) == head.width + 1:
+        edges = ((block.starts + start + 1, block.starts + end) for start, end in pairwise(cuts))
+        fields |= zip(columns, starmap(block.cut, edges), strict=True)
+        return Records(block.numbers, fields)
+    from pyarrow import csv
 
     def skip(row: csv.InvalidRow) -> str:
         ragged.append(row.number - 1)
         return "skip"
 
-    data = block.data[block.starts[0] : block.ends[-1] + 1]
-    if block.numbers[-1] - block.numbers[0] >= len(block):
-        data, _ = buffers.text(block.cut(block.starts, block.ends + 1))
     with suppress(pa.ArrowInvalid):
         table = csv.read_csv(
             pa.py_buffer(data),
@@ -173,7 +189,7 @@ def _parse(block: Block, head: Head, separator: str) -> Records:
             csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(columns, pa.string())),
         )
         if len(table) + len(ragged) == len(block):  # Or else a quote has swallowed a line.
-            fields = dict.fromkeys(head.names, pa.nulls(len(table), pa.string()))
+            fields = {name: column[: len(table)] for name, column in fields.items()}
             fields |= {name: table[name].combine_chunks() for name in columns}
             return Records(np.delete(block.numbers, ragged), fields)
     return as_records([])

@@ -21,6 +21,7 @@ Lists = list[list[str]]
 _ENOUGH = 6
 _RUN = rf"""(?:=?"|')?{CELL}[^\s"',;:|(\[]{{69,90}}["']?"""
 _is_run = re.compile(rf"\s*(?:{_RUN}|{faults.ROUNDED})\s*").fullmatch
+_opens_bracket = re.compile(r"[(\[{][^)\]}]*$|^[^(\[{]*[)\]}]").search
 _is_figure = re.compile(r"[\d\s.,:/+-]*").fullmatch
 
 
@@ -93,7 +94,7 @@ def _score(fields: list[str], usual: list[str]) -> int:
     """Rate a row as the header of rows like the usual one: a known name counts most, then width."""
     filled = [field.strip() for field in fields if field.strip()]
     known = max(max(names.for_puzzles(name), names.for_answers(name)) for name in filled)
-    if any(len(name) > 80 or re.search(r"\s=|[{}]|\[(?!\w+\])", name) for name in filled):
+    if any(len(name) > 80 or re.search(r"\s[=#] |[{}]|\[(?!\w+\])", name) for name in filled):
         return 0
     if known > 1:
         return (1000 + len(filled)) * (len(fields) >= len(usual) - 1)
@@ -118,7 +119,7 @@ def _is_table(header: list[str], above: list[Row], grids: Lists, body: Lists) ->
     has_room = [] if grids[5:] or (grids and header) else list(filter(_has_room, body))
     if not header:
         filled = [sum(bool(field.strip()) for field in fields) for fields in grids]
-        in_code = [fields for fields in grids if any(map(_has_open_bracket, fields))]
+        in_code = [row for row in grids if any(_opens_bracket(field) for field in row)]
         rows = 0 if set(filled) <= {CELLS, 2 * CELLS} else sum(count > 1 for count in filled)
         return 2 * (rows - len(in_code)) > max(len(grids), len(has_room) - 1)
     if grids and header[1:]:
@@ -136,7 +137,3 @@ def _is_table(header: list[str], above: list[Row], grids: Lists, body: Lists) ->
 
 def _has_room(fields: list[str]) -> bool:
     return any(map(faults.could_be_puzzle, fields))
-
-
-def _has_open_bracket(field: str) -> bool:
-    return sum(map(field.count, "([{")) != sum(map(field.count, ")]}"))

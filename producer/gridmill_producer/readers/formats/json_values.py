@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from gridmill_solver.terms import CELLS
@@ -14,6 +15,7 @@ from ..records import FIRST, distinct_names
 
 Record = dict[str, Any]
 _PUZZLE, _FULL = "puzzle", "full grid"
+_stem = partial(re.compile(r"\d+").sub, "0")
 
 
 def is_cells(value: Any) -> bool:
@@ -126,7 +128,3 @@ def _in_list(items: list[Any]) -> Iterator[Record]:
 
 def _under(shared: Record, records: Iterable[Record]) -> Iterator[Record]:
     return (shared | ({"puzzle": r[FIRST]} if FIRST in r and shared else r) for r in records)
-
-
-def _stem(key: str) -> str:
-    return re.sub(r"\d+", "0", key)

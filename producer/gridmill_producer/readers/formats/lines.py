@@ -13,7 +13,7 @@ from ..cells import spans
 from ..cells.marks import tidy
 from ..cells.search import Scanner
 from ..records import FAULT, FIRST, Records, Table, as_records, interleaved, pass_over
-from . import line_parts, plain_lines
+from . import line_parts
 from .text import Text
 from .titles import Titles
 
@@ -42,7 +42,7 @@ class _Reader:
         if self._text.is_small:
             self._feed(enumerate(self._text.lines, 1))
         for block in () if self._text.is_small else self._text.blocks():
-            plain = _NO_RECORDS if self._only == "grids" else plain_lines.scan(block, self.layout)
+            plain = _NO_RECORDS if self._only == "grids" else line_parts.scan(block, self.layout)
             left = block.ends > block.starts
             left[plain.lines - block.numbers[0]] = False
             above = np.searchsorted(plain.lines, block.numbers[left])  # A plain line ends a grid.

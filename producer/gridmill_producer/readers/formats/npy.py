@@ -14,7 +14,6 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from gridmill_models.layout import Layout
-from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
 
@@ -30,7 +29,7 @@ _BATCH_ROWS = 4096
 _GRID_SHAPES, _PAIR_SHAPES = ((CELLS,), (9, 9)), ((2, CELLS), (2, 9, 9), (2 * CELLS,))
 
 
-def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
+def read(source: Source, resources: ExitStack, _options: object) -> Parts:
     return [(None, lambda: open_array(source, resources)[0])]
 
 

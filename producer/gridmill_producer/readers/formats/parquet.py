@@ -8,24 +8,22 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill_models.layout import Layout
-from gridmill_producer.read_options import ReadOptions
 
 from .. import limits
 from ..records import Records, Table, distinct_names
 from ..unpack.source import Source, reading
 from . import Parts
 
+_HOW = {"buffer_size": 1 << 16, "pre_buffer": False, "page_checksum_verification": True}
 _BATCH_ROWS, _BATCH_BYTES, _FIRST_ROWS = 6000, 4 * limits.MB, 50
 
 
-def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
+def read(source: Source, resources: ExitStack, _options: object) -> Parts:
     from pyarrow.parquet import ParquetFile
 
     file, rows = resources.enter_context(source.as_file()), _BATCH_ROWS
     with reading("the Parquet file", ValueError):
-        data = ParquetFile(
-            file, buffer_size=1 << 16, pre_buffer=False, page_checksum_verification=True
-        )
+        data = ParquetFile(file, **_HOW)
         if data.metadata.num_rows > _FIRST_ROWS:
             first = next(data.iter_batches(_FIRST_ROWS, use_threads=False))
             rows = min(_BATCH_BYTES * len(first) // (first.nbytes + 1) + 1, rows)

@@ -8,25 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from gridmill_models.layout import Layout
-from gridmill_producer.read_options import ReadOptions
 
 from ..dataset import NoPuzzles
 from ..records import Table, distinct_names, from_dicts
 from ..unpack.source import Source, reading
 from . import Parts
 
-_WHAT = "the SQLite file"
+_reading = partial(reading, "the SQLite file", sqlite3.Error)
 _OWN_TABLES = {"submissions", "chunks", "results"}
 _TABLES = r"""SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0
     AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY rowid"""
 
 
-def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
+def read(source: Source, resources: ExitStack, _options: object) -> Parts:
     path = (source.path or Path(resources.enter_context(source.as_file(named=True)).name)).resolve()
     # Without a log to honour, nothing is locked and no file is made beside it.
     has_log = any(Path(f"{path}-{log}").exists() for log in ("wal", "journal"))
     address = f"{path.as_uri()}?{'mode=ro' if has_log else 'immutable=1'}"
-    with reading(_WHAT, sqlite3.Error):
+    with _reading():
         connection = sqlite3.connect(address, uri=True, check_same_thread=False)
         resources.enter_context(closing(connection))
         connection.text_factory = partial(bytes.decode, errors="replace")
@@ -38,13 +37,13 @@ def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
 
 
 def _table(connection: sqlite3.Connection, name: str) -> Table:
-    with reading(_WHAT, sqlite3.Error):
+    with _reading():
         quoted = name.replace('"', '""')
         cursor = connection.execute(f'SELECT * FROM "{quoted}" NOT INDEXED')
     names = distinct_names(column[0] for column in cursor.description)
 
     def records() -> Iterator[tuple[int, dict[str, Any], int]]:
-        with reading(_WHAT, sqlite3.Error):
+        with _reading():
             for number, row in enumerate(cursor, 1):
                 size = sum([len(value) for value in row if isinstance(value, str | bytes)])
                 yield number, dict(zip(names, row, strict=True)), size

@@ -20,9 +20,9 @@ from gridmill_solver.errors import InputError
 from .. import limits
 
 BLOCK_BYTES = 2 * limits.MB
-_FIRST_BYTES, _HEADER_BYTES, _PAUSE_SECONDS = 1 << 15, 16, 0.05
+_FIRST_BYTES, _HEADER_BYTES, _PAUSE = 1 << 15, 16, 0.05
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException)
-_is_archive = re.compile(rb"(?s)PK(\x03\x04|\x05\x06)|.{257}ustar(\x0000|  \0)").match
+is_archive = re.compile(rb"(?s)PK(\x03\x04|\x05\x06)|.{257}ustar(\x0000|  \0)").match
 
 
 @contextmanager
@@ -90,13 +90,10 @@ class Source(io.RawIOBase):
                 return data
             # A fast pipe should give large blocks, and a slow one whatever it has.
             read = getattr(self._stream, "read1", self._stream.read)
-            pieces = [read(size)]
-            while (size := size - len(pieces[-1])) and pieces[-1] and self._has_more():
+            pieces, has_more = [read(size)], partial(select.select, [self._stream], [], [], _PAUSE)
+            while (size := size - len(pieces[-1])) and pieces[-1] and has_more()[0]:
                 pieces.append(read(size))
             return b"".join(pieces)
-
-    def _has_more(self) -> bool:
-        return bool(select.select([self._stream], [], [], _PAUSE_SECONDS)[0])
 
     @contextmanager
     def as_file(self, *, named: bool = False) -> Iterator[IO[bytes]]:
@@ -117,10 +114,6 @@ class Source(io.RawIOBase):
                     raise InputError("its temporary copy passes the limit of 8 GB; unpack it first")
             copy.seek(0)
             yield copy
-
-
-def is_archive(source: Source) -> bool:
-    return _is_archive(source.peek(265)) is not None
 
 
 def unpacked(source: Source) -> Source:
