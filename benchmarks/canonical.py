@@ -16,9 +16,10 @@ from benchmarks import solvers
 from benchmarks.measure import cpu_name, figure, medians, table_row
 from benchmarks.peer import Peer
 from benchmarks.puzzle_sets import PuzzleSet, generated_sets, standard_sets
-from gridmill_solver.analyses.analyze import analyze, warm_up
-from gridmill_solver.arrays import Grids
+from gridmill_solver.arrays import Columns, Grids, Solved
 from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.passes.lookup import settled
+from gridmill_solver.passes.run import run_passes, warm_up
 from gridmill_solver.solve import solve
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import to_strings
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     if len({*OURS, *names}) < len(OURS) + len(names):
         raise InputError("Two columns would have the same name; give the peer another.")
     sets = standard_sets(args.data, args.set) if args.data else generated_sets(args.generate)
-    warm_up(OURS[1:])
+    warm_up(OURS[1:], {})
     titles = ["set", *OURS, *names, *(f"{name} ÷ (solve + canonical)" for name in names)]
     widths = [16, *(max(7, len(title)) for title in titles[1:])]
     with contextlib.ExitStack() as running:
@@ -68,12 +69,17 @@ def _measure(puzzle_set: PuzzleSet, peers: dict[str, Peer], repeats: int) -> dic
     solved, all_unique = solve(puzzles), not (puzzle_set.multiple or puzzle_set.unsolvable)
     passes: dict[str, Callable[[], float]] = {"solve": functools.partial(_timed, solve, puzzles)}
     for name in ("canonical", "grade", "minimal") if all_unique else ("count",):
-        passes[name] = functools.partial(_timed, analyze, puzzles, solved, [name])
+        passes[name] = functools.partial(_timed, _analyze, puzzles, solved, [name])
     if all_unique:
         _check_forms(puzzle_set, peers)
         for name, peer in peers.items():
             passes[name] = functools.partial(_time_peer, peer, puzzles)
     return medians(passes, repeats, solvers.ENOUGH_SECONDS)
+
+
+def _analyze(puzzles: Grids, solved: Solved, names: list[str]) -> Columns:
+    rows = {"seq": np.arange(len(puzzles)), "puzzle": puzzles, "solution": solved.solutions}
+    return run_passes(names, rows | {"status": solved.status}, settled(names, {}))
 
 
 def _timed(function: Callable[..., object], *arguments: object) -> float:
@@ -90,8 +96,7 @@ def _check_forms(puzzle_set: PuzzleSet, peers: dict[str, Peer]) -> None:
     """Each maker may define its form as it likes, but all must find the same repeats."""
     sample = puzzle_set.puzzles[:CHECKED]
     puzzles = np.vstack([sample, scramble(sample, np.random.default_rng(0))])
-    forms = analyze(puzzles, solve(puzzles), ["canonical"]).canonical
-    assert forms is not None
+    forms = _analyze(puzzles, solve(puzzles), ["canonical"])["canonical"]
     if not np.array_equal(forms[: len(sample)], forms[len(sample) :]):
         raise GridmillError(f"A puzzle of {puzzle_set.name} changed its form in disguise.")
     for name, peer in peers.items():

@@ -14,17 +14,16 @@ from benchmarks.measure import cpu_name, figure, table_row
 from benchmarks.pipeline import CHUNK, Bench
 from benchmarks.processes import GRIDMILL
 from gridmill import JobOptions, Mill
-from gridmill_models import bulk
-from gridmill_models.batch import Batch
 from gridmill_models.database import Database
 from gridmill_models.ledger import claims, loads
 from gridmill_models.ledger.claims import Claim
 from gridmill_producer.chunks import cut
 from gridmill_producer.loader import new_job
+from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.sources import open_inputs
 from gridmill_solver.arrays import Stop
 from gridmill_worker.joining import joined
-from gridmill_worker.rows import result_rows
+from gridmill_worker.rows import NewRows
 from tests.support.servers import Postgres
 from tests.support.waiting import until
 
@@ -75,18 +74,18 @@ def _stage_costs(file: Path, db: str) -> dict[str, float]:
     with Database(db, create=True) as database, joined(database, None) as queue:
         change = database.change
 
-        def solve(claim: Claim) -> tuple[object, ...]:
-            batch = Batch.unpack(database.ask(claims.packed_input, claim) or b"")
-            rows, counts = result_rows(batch, claim, Stop())
-            return bulk.prepare(rows, database.engine.dialect.name), counts, 0, time.monotonic()
+        def solve(claim: Claim) -> claims.Report:
+            work = database.ask(NewRows, claim)
+            rows, done = work.compute(0, claim.size, Stop()), claims.Piece(claim.size, None)
+            return claims.Report(done, work.writer(rows, 0), work.counts(rows), 0, time.monotonic())
 
-        inputs = open_inputs(file, None)
+        inputs = open_inputs([file], ReadOptions(), joined=False, database=None)
         found = next(inputs)
         job_id, _ = change(
             loads.find_or_create, new_job(found, JobOptions()), again=False, changes={}
         )
-        load, ids = change(loads.take, job_id), []
-        packed = (chunk.pack() for chunk in cut(found.dataset.batches, CHUNK))
+        load, ids = change(loads.take, job_id, "token"), []
+        packed = (chunk.pack() for chunk in cut(found.contents.batches(), CHUNK))
         while chunk := timed("read", next, packed, None):
             first = len(ids) * CHUNK + 1
             ids.append(
@@ -95,7 +94,7 @@ def _stage_costs(file: Path, db: str) -> dict[str, float]:
             timed("publish", queue.publish, ids[-1:], "normal")
         for chunk_id in ids:
             claim = timed("claim", change, claims.claim, chunk_id, "benchmark", "token")
-            timed("write", change, claims.finish, claim, *timed("solve", solve, claim))
+            timed("write", change, claims.finish, claim, timed("solve", solve, claim))
     return {stage: seconds / len(ids) for stage, seconds in spent.items()}
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gridmill.direct import Solutions as Solutions
+    from gridmill.direct import analyze as analyze
     from gridmill.direct import augment as augment
     from gridmill.direct import solve as solve
     from gridmill.direct import solve_sudoku as solve_sudoku
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from gridmill.ordering import Generated as Generated
     from gridmill.ordering import generate as generate
     from gridmill.reader import Reader as Reader
+    from gridmill_models.advice import Advice as Advice
     from gridmill_models.progress import JobStatus as JobStatus
+    from gridmill_models.progress import PassStatus as PassStatus
     from gridmill_models.progress import WorkerStatus as WorkerStatus
     from gridmill_models.queries.duplicates import Group as Group
     from gridmill_models.queries.results import Results as Results
@@ -29,24 +32,26 @@ if TYPE_CHECKING:
     from gridmill_producer.options import JobOptions as JobOptions
     from gridmill_solver.errors import GridmillError as GridmillError
     from gridmill_solver.errors import InputError as InputError
+    from gridmill_solver.errors import NextStep as NextStep
     from gridmill_solver.generate.order import Order as Order
     from gridmill_solver.rating.telling.data import Step as Step
 
 _HOMES = {
-    "gridmill.direct": ("Solutions", "augment", "solve", "solve_sudoku"),
+    "gridmill.direct": ("Solutions", "analyze", "augment", "solve", "solve_sudoku"),
     "gridmill.explaining": ("explain",),
     "gridmill.export.job": ("Exported",),
     "gridmill.mill": ("Mill",),
     "gridmill.ordering": ("Generated", "generate"),
     "gridmill.reader": ("Reader",),
-    "gridmill_models.progress": ("JobStatus", "WorkerStatus"),
+    "gridmill_models.progress": ("JobStatus", "PassStatus", "WorkerStatus"),
+    "gridmill_models.advice": ("Advice",),
     "gridmill_models.queries.duplicates": ("Group",),
     "gridmill_models.queries.results": ("Results",),
     "gridmill_models.queries.selection": ("Selection",),
     "gridmill_models.queries.stats": ("Stats",),
     "gridmill_models.tables": ("Chunk", "Job", "Result"),
     "gridmill_producer.options": ("JobOptions",),
-    "gridmill_solver.errors": ("GridmillError", "InputError"),
+    "gridmill_solver.errors": ("GridmillError", "InputError", "NextStep"),
     "gridmill_solver.generate.order": ("Order",),
     "gridmill_solver.rating.telling.data": ("Step",),
 }

@@ -1,18 +1,25 @@
-"""Solve puzzles in this process, with no queue and no database."""
+"""Solve and analyse puzzles in this process, with no queue and no database."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver import check, explain
-from gridmill_solver import solve as solvers
-from gridmill_solver.arrays import Grids
+from gridmill_solver import explain
+from gridmill_solver.arrays import Columns, Grids
 from gridmill_solver.errors import InputError
+from gridmill_solver.grids import require_grids
+from gridmill_solver.passes.declare import Options
+from gridmill_solver.passes.lookup import COLUMNS, asked_for, settled
+from gridmill_solver.passes.run import run_passes, unsolved
 from gridmill_solver.symmetry import with_symmetries
-from gridmill_solver.terms import CELLS, DEFAULT_SOLVER, STATUSES, Status
+from gridmill_solver.terms import CELLS, DEFAULT_SOLVER, STATUSES
 from gridmill_solver.text import from_strings, to_strings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _BOARD_CELLS = tuple("123456789.")
 
@@ -40,12 +47,41 @@ def solve(
     puzzles: Iterable[object], *, solver: str = DEFAULT_SOLVER, max_guesses: int | None = None
 ) -> Solutions:
     """Solve strings, nested lists, or an array of shape (n, 81) or (n, 9, 9)."""
+    rows = _run(puzzles, (), {"solver": solver, "max_guesses": max_guesses})
+    grids = rows["solution"].reshape(-1, 9, 9)
+    return Solutions(np.array(STATUSES)[rows["status"]], grids, rows["guesses"], rows["solve_ns"])
+
+
+def analyze(
+    puzzles: Iterable[object],
+    analyses: str | Sequence[str] = "all",
+    *,
+    solver: str = DEFAULT_SOLVER,
+    max_guesses: int | None = None,
+    **options: Any,
+) -> "pa.Table":
+    """Solve and analyse puzzles as a job would, and give a table with the columns of `results`.
+
+    `options` are those of the analyses: `count_limit`, `scale` and `rating_limit`.
+    """
+    import pyarrow as pa
+
+    from gridmill_models.arrays import from_kernel, grid_text
+    from gridmill_models.queries.columns import schema_of
+
+    names = asked_for(analyses, options)
+    options = settled(names, options) | {"solver": solver, "max_guesses": max_guesses}
+    rows = _run(puzzles, names, options)
+    table = {"seq": rows["seq"], "puzzle": grid_text(rows["puzzle"])}
+    table |= {name: from_kernel(COLUMNS[name], rows[name]) for name in COLUMNS if name in rows}
+    return pa.table(table).cast(schema_of(table))
+
+
+def _run(puzzles: Iterable[object], analyses: Sequence[str], options: Options) -> Columns:
     grids = as_grids(puzzles)
-    solved = solvers.solve(grids, solver=solver, max_guesses=max_guesses)
-    if (check.completes(grids, solved.solutions) != (solved.status <= Status.multiple.value)).any():
-        raise RuntimeError("a solution failed its check")
-    status = np.array(STATUSES)[solved.status]
-    return Solutions(status, solved.solutions.reshape(-1, 9, 9), solved.guesses, solved.solve_ns)
+    require_grids(grids)
+    rows = unsolved(np.arange(1, len(grids) + 1)) | {"puzzle": grids}
+    return run_passes(["solve", *analyses], rows, options)
 
 
 def augment(

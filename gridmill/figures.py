@@ -1,17 +1,13 @@
 """How the terminal and the dashboard word a figure."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from gridmill_solver.passes.declare import Kind
+from gridmill_solver.passes.lookup import CAPPED_BY, COLUMNS
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Bar
-
-TITLES = {
-    "clues": "Clues",
-    "guesses": "Guesses",
-    "solve_ns": "Solve time",
-    "solution_count": "Solutions",
-}
-"""The columns that have a spread."""
 
 
 def nanoseconds(value: float) -> str:
@@ -26,10 +22,23 @@ def nanoseconds(value: float) -> str:
 
 
 def figure(column: str, value: float) -> str:
-    return nanoseconds(value) if column == "solve_ns" else f"{value:,.1f}".removesuffix(".0")
+    if column == "solve_ns":
+        return nanoseconds(value)
+    return f"{value:,.1f}" if COLUMNS[column].tenths else f"{value:,.1f}".removesuffix(".0")
 
 
 def span(column: str, bar: "Bar") -> str:
-    if column == "solve_ns":
-        return f"{nanoseconds(bar.low)} – {nanoseconds(bar.high + 1)}"
-    return f"{bar.low:,}" if bar.low == bar.high else f"{bar.low:,} – {bar.high:,}"
+    high = bar.high + (column == "solve_ns")
+    return " – ".join(dict.fromkeys(figure(column, end) for end in (bar.low, high)))
+
+
+def value(row: Mapping[str, Any], name: str) -> str:
+    """Word what a row has in a declared column. A lower bound gets a plus sign."""
+    column, found = COLUMNS[name], row[name]
+    if found is None:
+        return ""
+    if column.kind is Kind.number:
+        return figure(name, found) + "+" * bool(row.get(CAPPED_BY.get(name, "")))
+    if column.kind is Kind.flag:
+        return "yes" if found else "no"
+    return str(found).replace("_", " ") if column.kind is Kind.category else str(found)

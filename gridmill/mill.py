@@ -6,19 +6,21 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from typing import Any
 
 from gridmill.reader import Reader
 from gridmill_models.errors import Outage, patiently
-from gridmill_models.ledger import control
+from gridmill_models.ledger import control, later
 from gridmill_models.progress import JobStatus
 from gridmill_models.references import JobRef
 from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
 from gridmill_models.time_limit import time_limit
 from gridmill_producer.loader import Loader
-from gridmill_producer.options import MAX_GUESSES, JobOptions, analysis_names, require_within
+from gridmill_producer.options import MAX_GUESSES, JobOptions, require_within
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.sources import Source, count_jobs, open_inputs
 from gridmill_solver.errors import Stopped
+from gridmill_solver.passes.lookup import asked_for
 from gridmill_worker import broker as brokers
 from gridmill_worker.child import MAX_CONCURRENCY
 from gridmill_worker.supervisor import Supervisor
@@ -27,6 +29,8 @@ log = logging.getLogger("gridmill")
 
 OnProgress = Callable[[JobStatus], None]
 POLL_SECONDS = 0.1
+_IDLE_SHARE, _LONGEST_POLL_SECONDS = 20, 1
+"""A look at a job of many chunks costs time, so the pause after it is so many times as long."""
 _DEFAULTS = JobOptions()
 _HOW_IT_STANDS = {"done": "is already done", "failed": "has failed"}
 
@@ -69,21 +73,26 @@ class Mill(Reader):
     def count_jobs(self, *sources: Source, options: JobOptions = _DEFAULTS) -> int:
         """Tell how many jobs the sources would make, or refuse them. Nothing is stored."""
         joined = options.name is not None
-        return count_jobs(sources, options.reading, joined=joined, database=self._file)
+        return count_jobs(sources, options.reading, joined=joined, database=self.file)
 
     def analyze(
         self,
         job: JobRef,
         analyses: str | Sequence[str] = "all",
         *,
-        count_limit: int | None = None,
         wait: bool = True,
         workers: int | None = None,
         on_progress: OnProgress | None = None,
+        **options: Any,
     ) -> JobStatus:
-        """Add analyses to a job, and run them with local workers. With `wait=False`, only queue."""
-        names, job_id = analysis_names(analyses, count_limit), self.status(job).id
-        self.database.change(control.add_analyses, job_id, names, count_limit)
+        """Add analyses to a job, and run them with local workers. With `wait=False`, only queue.
+
+        `options` are those of the analyses: `count_limit`, `scale` and `rating_limit`.
+        """
+        names, job_id = asked_for(analyses, options), self.status(job).id
+        with self.database.write() as connection:
+            control.resume(connection, job_id)
+            later.add_analyses(connection, job_id, names, options)
         if not wait:
             return self.status(job_id)
         with self._local_workers(None, workers, on_progress) as supervise:
@@ -123,7 +132,9 @@ class Mill(Reader):
 
         while True:
             try:
+                asked_at = time.monotonic()
                 status = patiently(look, is_late)
+                cost = min(time.monotonic() - asked_at, _LONGEST_POLL_SECONDS / _IDLE_SHARE)
             except Stopped as stop:
                 late = f"Job {job_id} was not seen to end within {timeout:g} s. {stop.__cause__}"
                 raise TimeoutError(late) from stop.__cause__
@@ -135,11 +146,12 @@ class Mill(Reader):
                 return status
             if is_late():
                 break
-            time.sleep(POLL_SECONDS / 4 if status.total - status.done < 10**5 else POLL_SECONDS)
+            pause = POLL_SECONDS / 4 if status.total - status.done < 10**5 else POLL_SECONDS
+            time.sleep(max(pause, _IDLE_SHARE * cost))
         raise TimeoutError(f"Job {job_id} did not end within {timeout:g} s.")
 
     def cancel(self, job: JobRef) -> JobStatus:
-        """Stop a job, and keep what it has."""
+        """Stop a job, and keep what it has. Of a job that is solved, withdraw the later passes."""
         job_id = self.status(job).id
         self.database.change(control.cancel, job_id)
         return self.status(job_id)
@@ -147,7 +159,9 @@ class Mill(Reader):
     def resume(self, job: JobRef) -> JobStatus:
         """Queue a cancelled job again, and read the rest of its file if its load was cut off."""
         job_id = self.status(job).id
-        self.database.change(control.resume, job_id)
+        with self.database.write() as connection:
+            control.resume(connection, job_id)
+            later.resume_withdrawn(connection, job_id)
         if not self.status(job_id).loaded:
             with self._publisher() as publisher:
                 Loader(self.database, publisher, lambda _: None).reload(job_id)
@@ -175,7 +189,7 @@ class Mill(Reader):
 
             def supervise(job: JobStatus) -> None:
                 if not job.ended:
-                    local.begin(self.database, self._broker, workers)
+                    local.serve(job.id, self.database, self._broker, workers)
                     local.check()
                 if on_progress:
                     on_progress(job)
@@ -192,7 +206,7 @@ class Mill(Reader):
             require_reachable(brokers.by_url(self._broker))
         if len(sources) > 1:
             self.count_jobs(*sources, options=options)
-        reading, joined, own = options.reading, options.name is not None, self._file
+        reading, joined, own = options.reading, options.name is not None, self.file
         ids: dict[int, None] = {}
         with ExitStack() as stack:
             loader = None

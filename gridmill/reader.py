@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
     from gridmill.export.job import Exported
     from gridmill_models.queries.duplicates import Group
+    from gridmill_models.queries.effort import Rates
     from gridmill_models.queries.parameters import Parameters
     from gridmill_models.queries.results import Results
-    from gridmill_models.queries.stats import Stats
+    from gridmill_models.queries.stats import Stats, StatsCollector
 
 
 class Reader:
@@ -47,10 +48,10 @@ class Reader:
         return self._open(create=False)
 
     def status(self, job: JobRef = "last") -> JobStatus:
-        return self.database.ask(progress.find_job, job)
+        return self.database.ask(progress.find_job, job, self.database.stuck)
 
     def jobs(self) -> list[JobStatus]:
-        return self.database.ask(progress.all_jobs)
+        return self.database.ask(progress.all_jobs, self.database.stuck)
 
     def workers(self) -> list[WorkerStatus]:
         """The workers that are alive."""
@@ -100,10 +101,22 @@ class Reader:
         )
 
     def stats(self, job: JobRef = "last") -> "Stats":
-        from gridmill_models.queries.stats import Tally
-
         status = self.status(job)
-        return Tally(self.database, status).stats(status)
+        return self.stats_collector(status).stats(status)
+
+    def stats_collector(self, job: JobRef = "last") -> "StatsCollector":
+        """Give an object whose `stats(status)` reads only the rows that are new since its last."""
+        from gridmill_models.queries.stats import StatsCollector
+
+        return StatsCollector(self.database, self.status(job))
+
+    def rates(self, job: JobRef | None = None) -> "Rates | None":
+        """Give the puzzles a second over a job's time, or of all jobs over the last two minutes."""
+        from gridmill_models.queries import effort
+
+        if job is None:
+            return self.database.ask(effort.recent_rates)
+        return self.database.ask(effort.job_rates, self.status(job))
 
     def duplicates(
         self, job: JobRef = "last", other: JobRef | None = None, *, exact: bool = False
@@ -165,8 +178,8 @@ class Reader:
         return self.status(job)
 
     @property
-    def _file(self) -> Path | None:
-        """The SQLite file, which need not exist yet."""
+    def file(self) -> Path | None:
+        """The SQLite file, which need not exist yet. None on Postgres."""
         url = database_url(self._setting)
         return Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
 

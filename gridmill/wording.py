@@ -1,5 +1,14 @@
 """Text for people to read, wherever it is shown."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from gridmill_solver.errors import NextStep
+from gridmill_solver.passes.lookup import options_of
+
+if TYPE_CHECKING:
+    from gridmill_models.progress import JobStatus, PassStatus
+
 
 def plain(text: object) -> str:
     """Spell out what a terminal would act on, such as an escape or a line break in a name."""
@@ -12,3 +21,69 @@ def plain(text: object) -> str:
 def place(file: str | None, line: int | None) -> str:
     """Say where a row stands in its dataset."""
     return f"{file} line {line}" if file else f"line {line}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def progress(work: "JobStatus | PassStatus") -> str:
+    """Say how far a solve or a later pass has come or, if it is done, how fast it was."""
+    amount = counted(work.total, "puzzle")
+    if work.done < work.total:
+        return f"{work.done:,} of {amount}"
+    if work.seconds:
+        rate = work.total / work.seconds
+        return f"{amount} in {duration(work.seconds)} ({rate:,.{0 if rate >= 10 else 2}f} a second)"
+    return amount
+
+
+def analyses(work: "JobStatus | PassStatus") -> str:
+    """List analyses, each with the options that it runs under."""
+
+    def described(name: str) -> str:
+        options = options_of([name], work.options).items()
+        said = [f"{key.replace('_', ' ')} {value}" for key, value in options if value is not None]
+        return f"{name} ({', '.join(said)})" if said else name
+
+    return ", ".join(map(described, work.analyses))
+
+
+def advice(job: "JobStatus", spell: Callable[[NextStep], str] = str) -> str | None:
+    """Say why a job will not finish by itself, and what to do about it."""
+    if job.advice is None:
+        return None
+    detail, step = job.advice.detail, job.advice.next_step
+    match job.advice.cause:
+        case "locked" | "outage":
+            return detail
+        case "no_worker":
+            lost = (
+                f" ({detail} has died, frozen or lost its link to the database)" if detail else ""
+            )
+            cause = f"Job {job.id} has no worker{lost}"
+        case "behind":
+            cause = f"Job {job.id} waits its turn, as the workers are busy with job {detail}"
+        case "deleting":
+            cause = f"Job {job.id} is partly deleted"
+        case "cancelled":
+            cause = f"Job {job.id} is cancelled"
+        case "cut_off":
+            cause = f"The load of job {job.id} was cut off after {counted(job.total, 'puzzle')}"
+            if detail:
+                return f"{cause}: {detail}"
+            if not step:
+                return f"{cause}, and {job.source} cannot be read again; enqueue it anew."
+        case "failed":
+            chunks = counted(job.failed_chunks + sum(p.failed_chunks for p in job.passes), "chunk")
+            cause = f"{chunks} of job {job.id} failed ({detail})"
+        case _:
+            cause = f"The solver gave up on {counted(job.counts['gave_up'], 'puzzle')}"
+    return step.after(cause, spell) if step else f"{cause}."

@@ -6,8 +6,8 @@ import click
 
 from gridmill.cli import summary
 from gridmill.cli.options import as_json, open_mill, settings
-from gridmill.cli.terminal import counted, say, show, show_json
-from gridmill.wording import plain
+from gridmill.cli.terminal import say, show, show_json
+from gridmill.wording import counted, plain
 from gridmill_solver.errors import InputError
 
 

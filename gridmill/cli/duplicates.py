@@ -9,8 +9,8 @@ import click
 from gridmill.cli.options import as_json, open_reader, settings, to_type
 from gridmill.cli.output import SCREEN_ROWS
 from gridmill.cli.results import say_what_could_hide
-from gridmill.cli.terminal import counted, say
-from gridmill.wording import place, plain
+from gridmill.cli.terminal import say
+from gridmill.wording import counted, place, plain
 
 if TYPE_CHECKING:
     from gridmill_models.queries.duplicates import Group

@@ -8,7 +8,8 @@ import click
 
 from gridmill.cli.options import as_json
 from gridmill.cli.puzzles import read_puzzle
-from gridmill.cli.terminal import counted, say, show, show_json
+from gridmill.cli.terminal import say, show, show_json
+from gridmill.wording import counted
 from gridmill_solver.rating.terms import COMPILING_RATER, DEFAULT_SCALE, SCALES, level_of
 from gridmill_solver.terms import COMPILING, DEFAULT_SOLVER
 

@@ -9,8 +9,9 @@ import click
 from gridmill.cli.options import given, open_reader, settings, workers_option
 from gridmill.cli.output import Output, output_options
 from gridmill.cli.progress import Display
-from gridmill.cli.terminal import duration, say
+from gridmill.cli.terminal import say
 from gridmill.export.formats import choose_format
+from gridmill.wording import duration
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.generate.terms import DEFAULT_CLUES, SYMMETRIES
 from gridmill_solver.rating.terms import DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES

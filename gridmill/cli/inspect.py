@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridmill.cli.options import READ_OPTIONS, as_json, settings
-from gridmill.cli.terminal import counted, show, show_json
+from gridmill.cli.terminal import show, show_json
+from gridmill.wording import counted
 from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.errors import InputError
 

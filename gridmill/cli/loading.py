@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
 from gridmill.cli import summary
 from gridmill.cli.options import (
-    analyze_option,
+    ANALYSIS_FLAGS,
     as_json,
-    count_limit_option,
     given,
     job_options,
     open_mill,
     settings,
+    several,
     to_type,
     workers_option,
 )
 from gridmill.cli.progress import ProgressDisplay
 from gridmill.cli.results import warn_if_unfinished
-from gridmill.cli.terminal import counted, say, show
+from gridmill.cli.terminal import say, show
+from gridmill.wording import counted
 from gridmill_producer.options import JobOptions
 from gridmill_solver.errors import InputError
 from gridmill_worker.supervisor import Supervisor
@@ -97,13 +99,12 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
         say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
         if job.layout.left_out:
             say(f"Left out: {summary.left_out(job.layout)}.")
-        say(summary.why_still(mill, job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
+        say(summary.why_still(job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
 
 
 @click.command()
 @click.argument("job")
-@analyze_option
-@count_limit_option
+@several(ANALYSIS_FLAGS)
 @workers_option
 @click.option("--no-wait", is_flag=True, help="Only queue the work, for other workers.")
 @as_json
@@ -111,29 +112,29 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
 def analyze(
     job: str,
     analyze: Sequence[str],
-    count_limit: int | None,
     workers: int | None,
     no_wait: bool,
     as_json: bool,
+    **options: Any,
 ) -> int:
-    """Add analyses to a job, by default all, and run them with local workers."""
+    """Add analyses to a job, by default the quick ones, and run them with local workers."""
     mill = open_mill()
     with _progress() as display:
         status = mill.analyze(
             job,
             analyze or "all",
-            count_limit=count_limit,
             wait=not no_wait,
             workers=workers,
             on_progress=display,
+            **options,
         )
     summary.report(mill, status, as_json=as_json)
-    return 0 if no_wait or status.finished else 1
+    return 0 if no_wait or display.saw_it_finish(status) else 1
 
 
 @contextmanager
 def _progress() -> Iterator[ProgressDisplay]:
-    display = ProgressDisplay()
+    display = ProgressDisplay(has_own_worker=True)
     try:
         with display:
             yield display
@@ -153,4 +154,6 @@ def _progress() -> Iterator[ProgressDisplay]:
 
 def _require_one_job(count: int) -> None:
     if count > 1:
-        raise InputError(f"-o takes one job, not {count}; export each with `gridmill results JOB`.")
+        raise InputError(
+            f"-o takes one job, not {count}; join them with --name, or export each later."
+        )

@@ -26,7 +26,7 @@ from gridmill.cli import (
     watching,
     worker,
 )
-from gridmill.cli.options import remedies_to_paste, settings
+from gridmill.cli.options import next_steps_to_paste, settings
 from gridmill.cli.repeated import require_one_value_each
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_models.errors import quiet_drivers
@@ -48,7 +48,7 @@ class _Commands(click.Group):
         return name, command, rest
 
     def invoke(self, context: click.Context) -> Any:
-        with remedies_to_paste():
+        with next_steps_to_paste():
             return super().invoke(context)
 
 

@@ -1,9 +1,8 @@
 """Options that several commands share."""
 
 import functools
-import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,8 +13,9 @@ from gridmill.cli.repeated import two_values
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
 from gridmill_producer.read_options import DIGIT_SETS, INPUT_FORMATS
-from gridmill_solver.analyses.terms import ANALYSES, DEFAULT_COUNT_LIMIT
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, NextStep
+from gridmill_solver.passes.declare import Option
+from gridmill_solver.passes.lookup import ANALYSES, ANALYSIS_OPTIONS
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
 from gridmill_worker.child import MAX_CONCURRENCY
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from gridmill.reader import Reader
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_REMEDY = re.compile(r"`gridmill (status|[a-z]+ \d+[ \w-]*)`")
 
 
 def _by_solver(values: dict[str, int]) -> str:
@@ -47,18 +46,28 @@ workers_option = click.option(
     metavar="N",
     help="Local threads.  [default: one a usable core]",
 )
-analyze_option = click.option(
-    "--analyze",
-    multiple=True,
-    metavar="NAMES",
-    callback=lambda _context, _option, given: ",".join(given).split(",") if given else (),
-    help=f"Any of {','.join(ANALYSES)}, or all.",
-)
-count_limit_option = click.option(
-    "--count-limit",
-    type=int,
-    metavar="N",
-    help=f"Where `count` stops counting solutions.  [default: {DEFAULT_COUNT_LIMIT:,}]",
+
+
+def _declared(option: Option) -> Callable[[Command], Command]:
+    default = f"{option.default:,}" if isinstance(option.default, int) else option.default
+    return click.option(
+        f"--{option.name.replace('_', '-')}",
+        type=click.Choice(option.choices) if option.choices else float if option.tenths else int,
+        metavar=None if option.choices else "R" if option.tenths else "N",
+        help=option.help + (f"  [default: {default}]" if default else ""),
+    )
+
+
+_QUICK = ",".join(name for name, analysis in ANALYSES.items() if analysis.in_all)
+ANALYSIS_FLAGS = (
+    click.option(
+        "--analyze",
+        multiple=True,
+        metavar="NAMES",
+        callback=lambda _context, _option, given: ",".join(given).split(",") if given else (),
+        help=f"Any of {','.join(ANALYSES)}. `all` is {_QUICK}.",
+    ),
+    *map(_declared, ANALYSIS_OPTIONS.values()),
 )
 READ_OPTIONS = (
     click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: by content]"),
@@ -79,8 +88,7 @@ _JOB_OPTIONS = (
     click.option("--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"),
     *READ_OPTIONS,
     click.option("--again", is_flag=True, help="Make a new job even if the file has one."),
-    analyze_option,
-    count_limit_option,
+    *ANALYSIS_FLAGS,
 )
 
 
@@ -92,9 +100,18 @@ def job_options(command: Callable[..., Any]) -> Callable[..., Any]:
         options = JobOptions(**{f.name: values.pop(f.name) for f in fields(JobOptions) if f.init})
         return command(options=options, **values)
 
-    for option in reversed(_JOB_OPTIONS):
-        gathered = option(gathered)
-    return gathered
+    return several(_JOB_OPTIONS)(gathered)
+
+
+def several(options: Sequence[Callable[[Any], Any]]) -> Callable[[Command], Command]:
+    """Add options to a command, in the order in which its help lists them."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 def settings(*, broker: bool = False) -> Callable[[Command], Command]:
@@ -159,15 +176,15 @@ def to_type(command: str) -> str:
     return f"gridmill {command}"
 
 
+def spelt(step: NextStep) -> str:
+    return to_type(shlex.join([step.command, *step.arguments]))
+
+
 @contextmanager
-def remedies_to_paste() -> Iterator[None]:
+def next_steps_to_paste() -> Iterator[None]:
     """Add the user's --db to the command that an error names: pasted bare, it means another job."""
     try:
         yield
     except GridmillError as error:
-        if error.next_step:
-            error.args = (error.worded(lambda remedy: to_type(str(remedy).partition(" ")[2])),)
-            error.next_step = None
-        else:
-            error.args = (_REMEDY.sub(lambda found: f"`{to_type(found[1])}`", str(error)),)
+        error.args, error.next_step = (error.worded(spelt),), None
         raise

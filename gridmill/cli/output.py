@@ -11,9 +11,9 @@ from typing import Any, BinaryIO, cast
 
 import click
 
-from gridmill.cli.terminal import counted, say
+from gridmill.cli.terminal import say
 from gridmill.export.formats import BINARY, DIGITS, FORMATS, choose_format
-from gridmill.wording import plain
+from gridmill.wording import counted, plain
 from gridmill_solver.errors import InputError
 
 SCREEN_ROWS = 40

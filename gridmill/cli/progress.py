@@ -6,8 +6,9 @@ from collections import deque
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-from gridmill.cli.terminal import duration, say
-from gridmill.wording import plain
+from gridmill.cli.summary import why_still
+from gridmill.cli.terminal import say
+from gridmill.wording import duration, plain
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 RATE_SECONDS = 20
 LOG_SECONDS = 5
+ADVICE_SECONDS = 2
 
 
 class Display(ExitStack):
@@ -54,30 +56,56 @@ class Display(ExitStack):
 
 
 class ProgressDisplay(Display):
-    """Call it with a job's status, as often as there is one."""
+    """Follows a job: its solve, then its later passes. Call it with each status that there is."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_own_worker: bool = False) -> None:
         super().__init__()
         self.job: JobStatus | None = None
+        self._has_own_worker = has_own_worker
+        self._awaited: set[tuple[int, str]] = set()
+        self._name = ""
         self._samples: deque[tuple[float, int]] = deque()
+        self._advice: str | None = None
+        self._quiet_since = time.monotonic()
 
     def __call__(self, job: "JobStatus") -> None:
         now = time.monotonic()
+        later = next((one for one in job.passes if not one.ended), None)
+        later = later if job.done == job.total and job.loaded else None
+        work, name = (
+            (later, f"{job.name}, {','.join(later.analyses)}") if later else (job, job.name)
+        )
+        is_new = self.job is None or (self.job.id, self._name) != (job.id, name)
+        if is_new or self._samples[-1][1] != work.done or not job.advice:
+            self._quiet_since = now
         # The rate counts from the first chunk that ends, not from the wait for a worker.
-        if self.job is None or self.job.id != job.id or self._samples[0][1] == job.done:
+        if is_new or self._samples[0][1] == work.done:
             self._samples.clear()
-        self.job = job
-        self._samples.append((now, job.done))
-        while now - self._samples[0][0] > RATE_SECONDS and self._samples[1][1] < job.done:
+        self.job, self._name = job, name
+        self._awaited |= {(job.id, analysis) for analysis in job.analyses}
+        self._samples.append((now, work.done))
+        while now - self._samples[0][0] > RATE_SECONDS and self._samples[1][1] < work.done:
             self._samples.popleft()
-        self.show(job.name, job.done, job.total, self._figures(job))
+        self.show(name, work.done, work.total, self._figures(work.total, job.loaded))
+        if not job.ended and now - self._quiet_since > ADVICE_SECONDS:
+            self._advise(job)
 
-    def _figures(self, job: "JobStatus") -> str:
-        (first_time, first_done), (last_time, last_done) = self._samples[0], self._samples[-1]
-        parts = [f"{job.done:,} of {job.total:,}"]
-        if last_done > first_done:
-            rate = (last_done - first_done) / (last_time - first_time)
-            parts.append(f"{rate:,.0f}/s")
-            if job.loaded:
-                parts.append(f"{duration((job.total - job.done) / rate)} left")
-        return ", ".join(parts if job.loaded else [*parts, "loading"])
+    def saw_it_finish(self, job: "JobStatus") -> bool:
+        """Tell whether the job is finished, with no analysis withdrawn while this followed it."""
+        return job.finished and all(n in job.filled for at, n in self._awaited if at == job.id)
+
+    def _advise(self, job: "JobStatus") -> None:
+        is_starting = self._has_own_worker and job.advice and job.advice.cause == "no_worker"
+        if not is_starting and (advice := why_still(job)) and advice != self._advice:
+            say(advice)
+            self._advice = advice
+
+    def _figures(self, total: int, is_loaded: bool) -> str:
+        (first_time, first_done), (last_time, done) = self._samples[0], self._samples[-1]
+        parts = [f"{done:,} of {total:,}"]
+        if done > first_done:
+            rate = (done - first_done) / (last_time - first_time)
+            parts.append(f"{rate:,.{0 if rate >= 10 else 2}f}/s")
+            if is_loaded:
+                parts.append(f"{duration((total - done) / rate)} left")
+        return ", ".join(parts if is_loaded else [*parts, "loading"])

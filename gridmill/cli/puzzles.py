@@ -46,23 +46,20 @@ def solve(puzzle: str, solver: str, max_guesses: int | None, as_json: bool) -> i
     grid = read_puzzle(puzzle)
 
     from gridmill import direct
-    from gridmill_solver.solve import warm_up
+    from gridmill_solver.passes.run import warm_up
     from gridmill_solver.text import to_strings
 
-    warm_up(solver, _announce)
-    solved = direct.solve(grid, solver=solver, max_guesses=max_guesses)
-    givens, solution, status = to_strings(grid)[0], solved.strings()[0], str(solved.status[0])
+    warm_up(["solve", "grade"], {"solver": solver}, _announce)
+    [row] = direct.analyze(grid, "grade", solver=solver, max_guesses=max_guesses).to_pylist()
+    givens, status = to_strings(grid)[0], row["status"]
     verdict = f"The puzzle {direct.describe(status, grid)}."
-    figures = {"clues": 81 - givens.count("."), "guesses": int(solved.guesses[0])}
     if as_json:
-        show_json(
-            {"puzzle": givens, "solution": solution, "status": status, **figures}
-            | {"solve_ns": int(solved.solve_ns[0]), "detail": verdict}
-        )
+        show_json({name: row[name] for name in row if name != "seq"} | {"detail": verdict})
     else:
-        click.echo("\n".join(_drawn(givens, solution or givens)))
+        click.echo("\n".join(_drawn(givens, row["solution"] or givens)))
         show(f"{status}: {verdict}" + (" This is one of them." if status == "multiple" else ""))
-        show(", ".join(f"{name} {value:,}" for name, value in figures.items()))
+        grade = f", grade {row['grade']}" if row["grade"] else ""
+        show(f"clues {row['clues']}, guesses {row['guesses']:,}{grade}")
     return int(status == "gave_up")
 
 

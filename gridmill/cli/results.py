@@ -1,66 +1,36 @@
 """`results`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridmill.cli.options import Command, open_reader, settings
+from gridmill.cli.filters import filter_options, names_option, number_option
+from gridmill.cli.options import open_reader, settings
 from gridmill.cli.output import SCREEN_ROWS, Output, output_options
-from gridmill.cli.terminal import counted, say
+from gridmill.cli.terminal import say
+from gridmill.wording import counted
 from gridmill_models.queries.selection import SORTS, Selection
-from gridmill_solver.analyses.terms import GRADES
-from gridmill_solver.terms import STATUSES
 
 if TYPE_CHECKING:
     from gridmill.export.job import Exported
     from gridmill_models.progress import JobStatus
 
 
-def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
-    """An option that may be repeated, or hold several names between commas."""
-    return [name.strip() for names in given for name in names.split(",")]
-
-
-def _names(flag: str, help: str) -> Callable[[Command], Command]:
-    return click.option(flag, multiple=True, callback=_listed, metavar="A,B", help=help)
-
-
-def _number(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
-    return click.option(flag, type=click.IntRange(0), metavar="N", help=help, **more)
-
-
 @click.command()
 @click.argument("job", default="last")
-@_names("--status", f"Any of {', '.join(STATUSES)}.")
-@click.option("--wrong-answer", is_flag=True, help="Only those whose stored answer is wrong.")
-@click.option(
-    "--missing-answer", flag_value=True, default=None, help="Only those that lack theirs."
-)
-@click.option("--clean", is_flag=True, help="Only unique puzzles with no wrong stored answer.")
-@_number("--min-clues", "At least so many givens.")
-@_number("--max-clues", "At most so many givens.")
-@_number("--min-guesses", "At least so many guesses.")
-@_number("--max-guesses", "At most so many guesses.")
-@_names("--grade", f"Any of {', '.join(GRADES)}.")
-@click.option("--minimal/--not-minimal", default=None, help="Whether every given is needed.")
-@_number("--min-solutions", "At least so many solutions.")
-@_number("--max-solutions", "At most so many solutions.")
-@_number("--from-seq", "Start at the job's Nth puzzle.")
-@click.option(
-    "--not-in", multiple=True, metavar="OTHER", help="Leave out what job OTHER has. Repeatable."
-)
+@filter_options
 @click.option("--distinct", is_flag=True, help="Keep only the first occurrence of a puzzle.")
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
-@_number("--sample", "So many rows at random.")
-@_number("--seed", "The same seed, the same sample and copies.", default=0, show_default=True)
-@click.option("--sort", type=click.Choice(tuple(SORTS)), help="By guesses, or by solve time.")
-@_number("--limit", "At most so many rows.")
-@_names("--columns", "Which columns, in order.")
+@number_option("--sample", "So many rows at random.")
+@number_option("--seed", "The same seed, the same sample and copies.", default=0, show_default=True)
+@click.option("--sort", type=click.Choice(SORTS), help="From the largest down.")
+@number_option("--limit", "At most so many rows.")
+@names_option("--columns", "Which columns, in order.")
 @click.option("--original", is_flag=True, help="Write the rows as their file had them.")
 @click.option("--extra-columns", is_flag=True, help="Make a typed column of each field of `extra`.")
-@_number("--augment", "Follow each row with so many random symmetries of it.", default=0)
+@number_option("--augment", "Follow each row with so many random symmetries of it.", default=0)
 @output_options
 @settings()
 def results(

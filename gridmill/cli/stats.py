@@ -3,16 +3,19 @@
 import math
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 import click
 
 from gridmill.cli.options import as_json, open_reader, settings
 from gridmill.cli.results import warn_if_unfinished
-from gridmill.cli.terminal import duration, show, show_json, show_table
-from gridmill.figures import TITLES, figure, nanoseconds, span
-from gridmill.wording import place, plain
+from gridmill.cli.summary import as_data
+from gridmill.cli.terminal import show, show_json, show_table
+from gridmill.figures import figure, span, value
+from gridmill.wording import analyses, duration, place, plain
+from gridmill_solver.passes.declare import Kind
+from gridmill_solver.passes.lookup import FIGURES
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Spread
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 Row = tuple[str, Sequence[str]]
 """A label, and a cell for each job."""
 _BAR_WIDTH = 24
-_LABEL_WIDTH = 21
+_LABEL_WIDTH = 24
 
 
 @click.command()
@@ -36,13 +39,12 @@ def stats(job: str, other: str | None, as_json: bool) -> None:
     jobs = [reader.stats(job_id) for job_id in ids]
     if as_json:
         for one in jobs:
-            figures = asdict(one)
-            extras = {"seconds": one.job.seconds, "advice": one.time.advice}
-            show_json(figures.pop("job") | figures | extras)
+            figures = {name: found for name, found in asdict(one).items() if name != "job"}
+            show_json(as_data(one.job) | figures | {"advice": one.time.advice})
     else:
         # A terminal that has no µ or █ gets a stand-in, not an error.
         sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-        _show_columns([*_counts(jobs), *_spreads(jobs), *_analyses(jobs), *_time(jobs)])
+        _show_columns([*_counts(jobs), *_figures(jobs), *_time(jobs)])
         for one in jobs:
             _show_lists(one, f" of job {one.job.id}" if other else "")
     for one in jobs:
@@ -61,6 +63,8 @@ def _counts(jobs: list["Stats"]) -> Iterator[Row]:
     yield "Job", [f"{job.id} ({job.name})" for job in statuses]
     yield "  state", [job.state for job in statuses]
     yield "  solver", [job.solver for job in statuses]
+    if any(job.filled for job in statuses):
+        yield "  analyses", [analyses(replace(job, analyses=job.filled)) for job in statuses]
     yield "  puzzles", [f"{job.total:,}" for job in statuses]
     if any(job.right_answers + job.wrong_answers for job in statuses):
         yield "  right answers", [f"{job.right_answers:,}" for job in statuses]
@@ -69,31 +73,30 @@ def _counts(jobs: list["Stats"]) -> Iterator[Row]:
     yield from _bars([job.counts for job in statuses], list(statuses[0].counts))
 
 
-def _spreads(jobs: list["Stats"]) -> Iterator[Row]:
-    for column, title in TITLES.items():
-        spreads: list[Spread | None] = [getattr(one, column) for one in jobs]
-        if not any(spreads):
-            continue
-        yield from _section(title)
-        for label, name in (("median", "median"), ("99th percentile", "p99"), ("maximum", "max")):
-            yield f"  {label}", [figure(column, getattr(s, name)) if s else "" for s in spreads]
-        histograms = [spread.histogram if spread else [] for spread in spreads]
-        bars = sorted((bar for bars in histograms for bar in bars), key=lambda bar: bar.low)
-        yield from _bars(
-            [{span(column, bar): bar.count for bar in bars} for bars in histograms],
-            list(dict.fromkeys(span(column, bar) for bar in bars)),
-        )
+def _figures(jobs: list["Stats"]) -> Iterator[Row]:
+    for name, column in FIGURES.items():
+        found = [getattr(one, name) for one in jobs]
+        if column.kind is Kind.flag:
+            if any(found) or not (column.caps or found == [None] * len(jobs)):
+                yield "", ()
+                yield column.title, [_known(count) for count in found]
+        elif any(found):
+            yield from _section(column.title)
+            if column.kind is Kind.number:
+                yield from _spread(column.name, found)
+            else:
+                yield from _bars([counts or {} for counts in found], list(column.words))
 
 
-def _analyses(jobs: list["Stats"]) -> Iterator[Row]:
-    if any(one.count_capped for one in jobs):
-        yield "  stopped at the limit", [_known(one.count_capped) for one in jobs]
-    if grades := next((one.grades for one in jobs if one.grades), None):
-        yield from _section("Grade")
-        yield from _bars([one.grades or {} for one in jobs], list(grades))
-    if any(one.minimal is not None for one in jobs):
-        yield "", ()
-        yield "Minimal", [_known(one.minimal) for one in jobs]
+def _spread(column: str, spreads: list["Spread | None"]) -> Iterator[Row]:
+    for label, name in (("median", "median"), ("99th percentile", "p99"), ("maximum", "max")):
+        yield f"  {label}", [figure(column, getattr(s, name)) if s else "" for s in spreads]
+    histograms = [spread.histogram if spread else [] for spread in spreads]
+    bars = sorted((bar for bars in histograms for bar in bars), key=lambda bar: bar.low)
+    yield from _bars(
+        [{span(column, bar): bar.count for bar in bars} for bars in histograms],
+        list(dict.fromkeys(span(column, bar) for bar in bars)),
+    )
 
 
 def _time(jobs: list["Stats"]) -> Iterator[Row]:
@@ -110,14 +113,14 @@ def _show_lists(stats: "Stats", whose: str) -> None:
     if stats.hardest:
         show()
         show(f"Hardest puzzles{whose}")
+        names = ("rating", "technique") if stats.rating else ("guesses", "solve_ns")
         show_table(
-            ("", "where", "guesses", "time", "puzzle"),
+            ("", "where", names[0], "technique" if stats.rating else "time", "puzzle"),
             (
                 (
                     "",
                     place(row["file"], row["line"]),
-                    row["guesses"],
-                    nanoseconds(row["solve_ns"]),
+                    *(value(row, n) for n in names),
                     row["puzzle"],
                 )
                 for row in stats.hardest

@@ -1,6 +1,5 @@
 """`status`, `wait` and `workers`."""
 
-import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,10 @@ from gridmill_models.time_limit import time_limit
 if TYPE_CHECKING:
     from gridmill_models.progress import JobStatus
 
-ADVICE_SECONDS = 2
+
+def _state(job: "JobStatus") -> str:
+    later = (f"{', '.join(p.analyses)} {p.state}" for p in job.passes if p.state != "done")
+    return "; ".join([job.state, *later])
 
 
 @click.command()
@@ -41,7 +43,7 @@ def status(job: str | None, as_json: bool) -> None:
                 (
                     j.id,
                     j.name,
-                    j.state,
+                    _state(j),
                     j.done,
                     j.total,
                     j.done - j.counts["unique"],
@@ -50,7 +52,7 @@ def status(job: str | None, as_json: bool) -> None:
                 for j in jobs
             ),
         )
-        for advice in dict.fromkeys(summary.why_still(reader, one) for one in jobs):
+        for advice in dict.fromkeys(summary.why_still(one) for one in jobs):
             if advice:
                 say(advice)
 
@@ -65,25 +67,9 @@ def wait(job: str, timeout: float | None, as_json: bool) -> int:
     mill = open_mill()
     click.get_current_context().with_resource(time_limit(timeout))
     display = ProgressDisplay()
-    advice, due = None, time.monotonic() + ADVICE_SECONDS
-
-    def follow(status: "JobStatus") -> None:
-        nonlocal advice, due
-        display(status)
-        if not status.ended and time.monotonic() >= due:
-            from gridmill_models.errors import Outage
-
-            due = time.monotonic() + ADVICE_SECONDS
-            try:
-                before, advice = advice, summary.why_still(mill, status)
-            except Outage:
-                return
-            if advice and advice != before:
-                say(advice)
-
     try:
         with display:
-            ended = mill.wait(job, timeout=timeout, on_progress=follow)
+            ended = mill.wait(job, timeout=timeout, on_progress=display)
     except TimeoutError as error:
         say(str(error))
         if error.__cause__:  # The database is away, so there is no summary to give.
@@ -93,7 +79,7 @@ def wait(job: str, timeout: float | None, as_json: bool) -> int:
         say("Stopped waiting; the job goes on.")
         raise
     summary.report(mill, ended, as_json=as_json)
-    return 0 if ended.finished else 1
+    return 0 if display.saw_it_finish(ended) else 1
 
 
 @click.command()

@@ -6,7 +6,8 @@ import threading
 import click
 
 from gridmill.cli.options import given, settings, to_type
-from gridmill.cli.terminal import INTERRUPTED, counted, say
+from gridmill.cli.terminal import INTERRUPTED, say
+from gridmill.wording import counted
 from gridmill_models.settings import broker_setting, database_setting
 from gridmill_worker.child import MAX_CONCURRENCY, WorkerOptions
 

@@ -10,14 +10,14 @@ from markupsafe import Markup
 from sqlalchemy.exc import DBAPIError
 from werkzeug.exceptions import HTTPException
 
-from gridmill import figures
-from gridmill.cli.terminal import counted, duration
+from gridmill import figures, wording
 from gridmill.dashboard import charts
 from gridmill.dashboard.pages import pages
-from gridmill.dashboard.source import Source
-from gridmill.wording import place, plain
+from gridmill.dashboard.shared import SharedReader
+from gridmill.wording import counted, duration, plain
 from gridmill_models.errors import Outage, Unusable
 from gridmill_solver.errors import GridmillError
+from gridmill_solver.passes.declare import Kind
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {
@@ -33,7 +33,7 @@ _HEADERS = {
 def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = ()) -> Flask:
     """`hosts` are the names that it answers to, beside those of the loopback interface."""
     app = Flask(__name__)
-    source = app.extensions["gridmill"] = Source(db)
+    shared = app.extensions["gridmill"] = SharedReader(db)
     allowed = {_host_name(host) for host in (*_LOOPBACK, *hosts)} - {""}
     app.register_blueprint(pages)
     _prepare_templates(app)
@@ -64,7 +64,7 @@ def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = 
     @app.errorhandler(DBAPIError)
     def start_over(error: DBAPIError) -> tuple[str, int]:
         app.logger.warning("The database refused a query: %s", plain(error.orig))
-        source.close()
+        shared.close()
         return _notice("Waiting for the database", "It refused a query; the log says why.", 503)
 
     @app.errorhandler(GridmillError)
@@ -97,7 +97,7 @@ def _prepare_templates(app: Flask) -> None:
     environment.finalize = spelt_out
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
-    environment.globals.update(charts=charts, figures=figures, place=place)
+    environment.globals.update(charts=charts, figures=figures, wording=wording, Kind=Kind)
     environment.filters.update(
         number=lambda value: "" if value is None else f"{value:,.0f}",
         words=lambda name: (name or "").replace("_", " "),

@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
-from gridmill.export.grids import GRID_COLUMNS, holds_grids
+from gridmill.export.grids import holds_grids
 from gridmill_models import buffers
+from gridmill_models.queries.columns import GRID_COLUMNS
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
 

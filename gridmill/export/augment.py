@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from gridmill.export.grids import grid_column
 from gridmill_models import buffers
+from gridmill_models.arrays import grid_text
+from gridmill_solver.passes.lookup import COLUMNS
 from gridmill_solver.symmetry import require_copies, with_symmetries
 from gridmill_solver.terms import CELLS
 
@@ -14,11 +15,8 @@ COPY = pa.field("copy", pa.int32())
 """0 for a row itself, and 1 to N for its copies."""
 _MOVED = ("puzzle", "solution")
 _LINKS = ("job_id", "seq", "file", "line")
-_KEPT_BY_A_SYMMETRY = (
-    *("status", "clues", "answer_ok"),
-    *("canonical", "grade", "minimal", "solution_count", "count_capped"),
-)
-"""A column that is not named here is null in a copy, so a new one is never carried over wrongly."""
+_KEPT_BY_A_SYMMETRY = ("answer_ok", *(name for name, c in COLUMNS.items() if c.invariant))
+"""Any other column is null in a copy."""
 _BATCH_ROWS = 20_000
 
 
@@ -45,7 +43,7 @@ def _with_copies(rows: pa.RecordBatch, schema: pa.Schema, copies: int, seed: int
     def column(name: str) -> pa.Array:
         if name in _MOVED:
             moved = with_symmetries(buffers.grids(rows[name]), puzzles, copies, seed)
-            return grid_column(moved.reshape(-1, CELLS))
+            return grid_text(moved.reshape(-1, CELLS))
         is_kept = name in _LINKS or name in _KEPT_BY_A_SYMMETRY
         return rows[name].take(source if is_kept else only_in_the_source)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 
-from gridmill.export.grids import grid_column
 from gridmill.export.writing import Sheet
+from gridmill_models.arrays import grid_text
 from gridmill_models.queries.columns import OWN_WORDS, schema_of
 from gridmill_solver.check import clue_counts
 from gridmill_solver.generate.difficulty import level_positions
@@ -30,7 +30,7 @@ def generated_sheet(blocks: Iterable[Rows], *, rated: bool) -> Sheet:
 
 def _batch(rows: Rows, rated: bool) -> pa.RecordBatch:
     clues = clue_counts(rows.puzzles).astype(np.int16)
-    columns = [grid_column(rows.puzzles), grid_column(rows.solutions), clues]
+    columns = [grid_text(rows.puzzles), grid_text(rows.solutions), clues]
     if rated:
         levels = pa.array(LEVELS).take(level_positions(rows.ratings))
         columns += [rows.ratings / 10, levels, pa.array(TECHNIQUES).take(rows.techniques)]

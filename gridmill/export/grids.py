@@ -3,26 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill.export.text import write_text
 from gridmill_models.queries.columns import OWN_WORDS
-from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
-from gridmill_solver.text import to_text
 
-GRID_COLUMNS = ("puzzle", "solution", "canonical")
 _GRID = f"^[0-9.]{{{CELLS}}}$"
-
-
-def grid_column(grids: Grids) -> pa.Array:
-    """Grids as a column of text."""
-    bounds = np.arange(0, grids.size + 1, CELLS, dtype=np.int32)
-    parts = [None, pa.py_buffer(bounds), pa.py_buffer(to_text(grids))]
-    return pa.Array.from_buffers(pa.string(), len(grids), parts)
 
 
 def holds_grids(column: pa.Array, field: pa.Field) -> bool:

@@ -9,12 +9,11 @@ import pyarrow as pa
 from gridmill.export import original as originals
 from gridmill.export.arrays import no_array
 from gridmill.export.formats import GRIDS_ONLY, Target
-from gridmill.export.grids import GRID_COLUMNS
 from gridmill.export.vetting import VETTED_BY, vetted, vetted_for
 from gridmill.export.writing import Sheet, write_sheet
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
-from gridmill_models.queries.columns import default_columns, is_users_text
+from gridmill_models.queries.columns import GRID_COLUMNS, default_columns, is_users_text
 from gridmill_models.queries.results import Results
 from gridmill_models.queries.selection import Selection
 from gridmill_producer.changes import source_paths
@@ -104,7 +103,7 @@ def export_job(
 
 def _columns_to_read(job: JobStatus) -> list[str]:
     """For people: the short columns first, and none that says nothing."""
-    hidden = ["job_id", "canonical"] + ["answer_ok"] * (not job.right_answers + job.wrong_answers)
+    hidden = ["job_id", *GRID_COLUMNS] + ["answer_ok"] * (not job.right_answers + job.wrong_answers)
     short = [name for name in default_columns(job) if name not in (*hidden, *_WIDE_COLUMNS)]
     return [*short, *_WIDE_COLUMNS]
 

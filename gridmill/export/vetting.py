@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gridmill.export.grids import GRID_COLUMNS
+from gridmill.wording import place
 from gridmill_models.queries.results import Results
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, NextStep
 from gridmill_solver.terms import STATUSES
 
-VETTED_BY = ["line", "status", "answer_ok"]
+_OR_CSV = "to leave such rows out, or write the results as plain CSV"
+VETTED_BY = ["file", "line", "status", "answer_ok"]
 """The columns that the results must have."""
 
 
@@ -22,10 +23,7 @@ def vetted_for(format: str, results: Results, names: list[str]) -> Iterator[pa.R
     else:
         statuses = STATUSES if "status" in names else ["unique"]
         batches = vetted(results, reason, statuses=statuses, wrong="answer_ok" in names)
-    for batch in batches:
-        if "status" not in names and any(batch[n].null_count for n in names if n in GRID_COLUMNS):
-            raise InputError(f"Job {results.job.id} is still being analyzed; wait for it to end.")
-        yield batch
+    return batches
 
 
 def vetted(
@@ -40,9 +38,9 @@ def vetted(
         if passes.false_count:
             row = batch.filter(pc.invert(passes))[:1].to_pylist()[0]
             fault = "has a wrong answer" if row["status"] in allowed else f"is {row['status']}"
+            where = place(row["file"], row["line"]) if row["file"] else f"Line {row['line']}"
             raise InputError(
-                f"Line {row['line']} of job {results.job.id} {fault}, and {reason}; leave such "
-                f"rows out with `gridmill results {results.job.id} --clean`, or write the results "
-                "as plain CSV."
+                f"{where} of job {results.job.id} {fault}, and {reason}",
+                NextStep.of("results", results.job.id, "--clean", purpose=_OR_CSV),
             )
         yield batch

@@ -16,7 +16,7 @@ from gridmill.export.files import output_file
 from gridmill.export.formats import GRIDS_ONLY, PathLike, Target, choose_format, require_digits
 from gridmill.export.targets import require_writable
 from gridmill.export.text import CsvWriter, write_jsonl
-from gridmill_models.queries.columns import OWN_WORDS
+from gridmill_models.queries.columns import GRID_COLUMNS, OWN_WORDS
 from gridmill_models.queries.loose import settled
 from gridmill_solver.errors import InputError
 
@@ -85,7 +85,7 @@ def _narrowed(sheet: Sheet, format: str) -> Sheet:
         "lines": [field.name for field in schema if field.metadata != OWN_WORDS],
         "npy": names,
         "npz": [],
-        "pdf": [name for name in names if name in grids.GRID_COLUMNS],
+        "pdf": [name for name in names if name in GRID_COLUMNS],
     }[format]
     batches = grids.only_grids((batch.select(names) for batch in sheet.batches), must_be_grids)
     return replace(sheet, schema=schema, batches=batches)

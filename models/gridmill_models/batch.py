@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gridmill_models.arrays import has_digits
 from gridmill_models.buffers import from_bytes, present, to_bytes
 from gridmill_solver.arrays import Grids
 from gridmill_solver.terms import CELLS
@@ -54,9 +55,7 @@ class Batch:
         """Mark the rows that have a stored answer, be it right, wrong or no grid."""
         found = present(self.odd_answer, len(self))
         if self.answers is not None:
-            found |= self.answers[:, 0] != 0  # That settles most rows, for a fraction of the work.
-            rest = np.flatnonzero(~found)
-            found[rest] = self.answers[rest].any(axis=1)
+            found |= has_digits(self.answers)
         return found
 
     @property

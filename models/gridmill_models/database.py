@@ -18,6 +18,7 @@ from gridmill_models.settings import database_setting
 from gridmill_models.sqlite_file import SqliteFile
 from gridmill_models.tables import Ledger
 from gridmill_models.write_lock import WriteLock
+from gridmill_solver.errors import NextStep
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -186,6 +187,6 @@ class Database:
 
     def _missing(self) -> Unusable:
         return Unusable(
-            f"There is no Gridmill database at {self.name}; "
-            "name one with --db, or make one with `gridmill run FILE`."
+            f"There is no Gridmill database at {self.name}",
+            NextStep.of("run", "FILE", purpose="to make one, or name another with --db"),
         )

@@ -1,25 +1,59 @@
 """Where jobs and workers stand. All of it comes from the ledger, and none scans `results`."""
 
-from dataclasses import dataclass, fields
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, case, func, select
 
 from gridmill_models import names
+from gridmill_models.advice import Advice, Adviser
 from gridmill_models.clock import Now
 from gridmill_models.layout import Layout
 from gridmill_models.ledger.recovery import ALIVE
 from gridmill_models.references import JobRef
-from gridmill_models.tables import Chunk, Job, Worker
+from gridmill_models.tables import Chunk, Job, LaterPass, Worker
 from gridmill_solver.terms import STATUSES
 
 RATE_WINDOW = timedelta(seconds=30)
+_ENDED = ("done", "failed", "cancelled")
+
+Stuck = Callable[[], Exception | None]
+"""As `Database.stuck`."""
+
+
+@dataclass(frozen=True)
+class PassStatus:
+    """A later pass at one moment: analyses that are added to rows which were solved before."""
+
+    id: int
+    analyses: tuple[str, ...]
+    options: dict[str, Any]
+    state: str
+    """queued, running, done, failed or cancelled."""
+    total: int
+    done: int
+    failed_chunks: int
+    error: str | None
+    started_at: datetime | None
+    finished_at: datetime | None
+    solve_seconds: float
+    write_seconds: float
+
+    @property
+    def ended(self) -> bool:
+        return self.state in _ENDED
+
+    @property
+    def seconds(self) -> float | None:
+        return _between(self.started_at, self.finished_at)
 
 
 @dataclass(frozen=True)
 class JobStatus:
-    """A row of `jobs` at one moment."""
+    """A row of `jobs` at one moment. Its state, counts and times are those of the solve."""
 
     id: int
     name: str
@@ -47,7 +81,7 @@ class JobStatus:
     started_at: datetime | None
     finished_at: datetime | None
     analyses: tuple[str, ...]
-    """What was asked for. Every row has them once the state is `done`."""
+    """What was asked for. Every row has them once the job is `finished`."""
     count_limit: int | None
     many_files: bool
     """It is a folder, a glob, an archive or a list of files, so its rows have `file`."""
@@ -55,34 +89,44 @@ class JobStatus:
     """Files that gave no row, though they look like puzzles."""
     missing_answers: int
     """Puzzles without an answer, in files that have answers."""
+    options: dict[str, Any]
+    """Those of its analyses, such as the `scale` of its ratings."""
+    passes: tuple[PassStatus, ...] = ()
+    """Its later passes, oldest first."""
+    advice: Advice | None = None
+    """Why it will not finish by itself, and what to do."""
 
     @property
     def ended(self) -> bool:
         """No worker and no loader will take it any further by themselves."""
-        return self.state in ("done", "failed", "cancelled")
+        return self.state in _ENDED and all(one.ended for one in self.passes)
+
+    @property
+    def solved(self) -> bool:
+        """Every puzzle has a verdict."""
+        return self.state == "done" and not self.counts["gave_up"]
 
     @property
     def finished(self) -> bool:
-        """Every puzzle has a verdict."""
-        return self.state == "done" and not self.counts["gave_up"]
+        """Every puzzle has a verdict, and every analysis that was asked for."""
+        return self.solved and self.filled == self.analyses
+
+    @property
+    def filled(self) -> tuple[str, ...]:
+        """The analyses that no row is still waiting for."""
+        awaited = [one for one in self.passes if one.state != "done"]
+        return tuple(name for name in self.analyses if all(name not in p.analyses for p in awaited))
 
     @property
     def clean(self) -> bool:
         """Every puzzle has one solution, no answer is wrong or missing, and no file is damaged."""
         doubts = self.wrong_answers + self.missing_answers + self.damaged_files
-        return self.finished and self.counts["unique"] == self.total and not doubts
-
-    @property
-    def next_max_guesses(self) -> int:
-        """The limit to suggest for a retry."""
-        return max(self.max_guesses * 10, 1000)
+        return self.solved and self.counts["unique"] == self.total and not doubts
 
     @property
     def seconds(self) -> float | None:
         """From the start of the first chunk to the end of the last."""
-        if self.started_at and self.finished_at:
-            return max((self.finished_at - self.started_at).total_seconds(), 0.001)
-        return None
+        return _between(self.started_at, self.finished_at)
 
 
 @dataclass(frozen=True)
@@ -100,23 +144,79 @@ class WorkerStatus:
     """Puzzles a second, over the last `RATE_WINDOW`."""
 
 
-def find_job(connection: Connection, job: JobRef = names.LAST) -> JobStatus:
+def find_job(
+    connection: Connection, job: JobRef = names.LAST, stuck: Stuck = lambda: None
+) -> JobStatus:
     while True:  # Only a job that is deleted between the two steps takes a second turn.
         job = names.find(connection, job)
-        if row := connection.execute(select(Job.__table__).where(Job.id == job)).first():
-            return _job_status(row)
+        if found := _jobs(connection, job, stuck):
+            return found[0]
 
 
-def all_jobs(connection: Connection) -> list[JobStatus]:
-    return [_job_status(row) for row in connection.execute(select(Job.__table__).order_by(Job.id))]
+def all_jobs(connection: Connection, stuck: Stuck = lambda: None) -> list[JobStatus]:
+    return _jobs(connection, None, stuck)
 
 
-def _job_status(row: Row[Any]) -> JobStatus:
-    values = row._asdict()
+# Built once: `wait` runs them many times a second.
+_JOBS = select(Job.__table__).order_by(Job.id)
+_DONE = Chunk.state == "done"
+_PASSES = (
+    select(
+        LaterPass.__table__,
+        func.sum(Chunk.size).label("total"),
+        func.coalesce(func.sum(Chunk.size).filter(_DONE), 0).label("done"),
+        *(
+            func.count().filter(Chunk.state == state).label(state)
+            for state in ("queued", "running", "cancelled")
+        ),
+        func.count().filter(Chunk.state == "failed").label("failed_chunks"),
+        func.max(case((Chunk.state == "failed", Chunk.error))).label("error"),
+        func.min(Chunk.started_at).label("started_at"),
+        func.max(Chunk.finished_at).label("finished_at"),
+        func.coalesce(func.sum(Chunk.solve_seconds), 0.0).label("solve_seconds"),
+        func.coalesce(func.sum(Chunk.write_seconds), 0.0).label("write_seconds"),
+    )
+    .join(Chunk, Chunk.pass_id == LaterPass.id)
+    .group_by(LaterPass.id)
+    .order_by(LaterPass.id)
+)
+
+
+def _jobs(connection: Connection, only: int | None, stuck: Stuck) -> list[JobStatus]:
+    # Jobs first: an analysis that is asked for in between must not be seen without its pass.
+    rows = connection.execute(_JOBS.where(Job.id == only) if only else _JOBS).all()
+    passes = defaultdict(list)
+    for row in connection.execute(_PASSES.where(LaterPass.job_id == only) if only else _PASSES):
+        if row.done or not row.withdrawn:
+            passes[row.job_id].append(_pass_status(row))
+    adviser = Adviser(connection, stuck)
+    jobs = (_job_status(row, tuple(passes[row.id])) for row in rows)
+    return [replace(job, advice=adviser.on(job)) for job in jobs]
+
+
+def _job_status(row: Row[Any], passes: tuple[PassStatus, ...]) -> JobStatus:
+    values: dict[str, Any] = row._asdict() | {"passes": passes, "advice": None}
     values["counts"] = {status: values[f"n_{status}"] for status in STATUSES}
     values["analyses"] = tuple(filter(None, values["analyses"].split(",")))
     values["layout"] = Layout(**values["layout"])
     return JobStatus(**{field.name: values[field.name] for field in fields(JobStatus)})
+
+
+def _pass_status(row: Row[Any]) -> PassStatus:
+    values: dict[str, Any] = row._asdict() | {"analyses": tuple(row.analyses.split(","))}
+    if row.cancelled:
+        values["state"] = "cancelled"
+    elif row.queued or row.running:
+        values["state"] = "running" if row.started_at else "queued"
+    else:
+        values["state"] = "failed" if row.failed_chunks else "done"
+    if values["state"] not in ("done", "failed"):
+        values["finished_at"] = None
+    return PassStatus(**{field.name: values[field.name] for field in fields(PassStatus)})
+
+
+def _between(began: datetime | None, ended: datetime | None) -> float | None:
+    return max((ended - began).total_seconds(), 0.001) if began and ended else None
 
 
 def live_workers(connection: Connection) -> list[WorkerStatus]:

@@ -1,11 +1,12 @@
 """The declared schema. `Job`, `Chunk` and `Result` are public; docs/database.md describes them."""
 
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     ColumnElement,
     Double,
     ForeignKey,
@@ -19,6 +20,7 @@ from sqlalchemy import (
     and_,
     case,
     cast,
+    exists,
     false,
     func,
     or_,
@@ -28,6 +30,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from sqlalchemy.schema import CreateView
 
 from gridmill_models.clock import Epoch, Now, Timestamp
+from gridmill_solver.passes.declare import Column, Kind
+from gridmill_solver.passes.lookup import ANALYSIS_OF, COLUMNS
 from gridmill_solver.terms import STATUSES
 
 # SQLite counts up only a key that is declared INTEGER, which has 64 bits there.
@@ -89,11 +93,16 @@ class Submission(Base):
     analyses: Mapped[str] = mapped_column(server_default="")
     """Their names, with commas between."""
     count_limit: Mapped[int | None]
+    """A copy from `options`, for the view."""
     many_files: Mapped[bool] = mapped_column(server_default=false())
     damaged_files: Mapped[int] = mapped_column(server_default="0")
     missing_answers: Mapped[int] = mapped_column(BigInteger, server_default="0")
     readers_version: Mapped[int] = mapped_column(server_default="1")
     read_options: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
+    maker: Mapped[str | None]
+    """The pass that makes its puzzles, if it has no input."""
+    options: Mapped[dict[str, Any]] = mapped_column(server_default="{}")
+    """Those of its analyses and its maker."""
 
 
 class JobName(Base):
@@ -120,18 +129,34 @@ class JobGap(Base):
     file: Mapped[str]
 
 
+class LaterPass(Base):
+    """Analyses that were asked for when some of a job's rows were already solved."""
+
+    __tablename__ = "later_passes"
+    __table_args__ = _NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    analyses: Mapped[str]
+    options: Mapped[dict[str, Any]]
+    replaced: Mapped[dict[str, Any]]
+    """The earlier options of each analysis that every row had, and that this pass overwrites."""
+    withdrawn: Mapped[bool] = mapped_column(default=False)
+
+
 class Chunk(Base):
-    """A run of a job's puzzles, and one Celery task."""
+    """A run of a job's puzzles, and one Celery task. It has either `job_id` or `pass_id`."""
 
     __tablename__ = "chunks"
     __table_args__ = (
         UniqueConstraint("job_id", "first_seq"),
+        UniqueConstraint("pass_id", "first_seq"),
         Index("chunks_by_state", "state", "published"),
         _NEVER_REUSE_IDS,
     )
 
     id: Mapped[int] = mapped_column(_WIDE_KEY, primary_key=True)
-    job_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    job_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"))
     first_seq: Mapped[int] = mapped_column(BigInteger)
     size: Mapped[int]
     state: Mapped[str] = mapped_column(default="queued")
@@ -165,6 +190,7 @@ class Chunk(Base):
     n_gave_up: Mapped[int] = mapped_column(default=0)
     right_answers: Mapped[int] = mapped_column(default=0)
     wrong_answers: Mapped[int] = mapped_column(default=0)
+    pass_id: Mapped[int | None] = mapped_column(ForeignKey("later_passes.id"))
 
 
 class ChunkInput(Base):
@@ -194,7 +220,39 @@ class Worker(Base):
     """The outage that it is waiting out, so that `status` can say why a job stands still."""
 
 
-class Result(Base):
+def _analysis_column(column: Column) -> Mapped[Any]:
+    number = (
+        Double if column.tenths else {16: SmallInteger, 32: Integer, 64: BigInteger}[column.bits]
+    )
+    return mapped_column(
+        {Kind.number: number, Kind.flag: Boolean}.get(column.kind, Text), sort_order=1
+    )
+
+
+if TYPE_CHECKING:
+
+    class AnalysisColumns:
+        """A copy for type checkers, as those in `declared.py`."""
+
+        canonical: Mapped[str | None]
+        grade: Mapped[str | None]
+        minimal: Mapped[bool | None]
+        solution_count: Mapped[int | None]
+        count_capped: Mapped[bool | None]
+        rating: Mapped[float | None]
+        pearl: Mapped[float | None]
+        diamond: Mapped[float | None]
+        level: Mapped[str | None]
+        technique: Mapped[str | None]
+        rating_capped: Mapped[bool | None]
+
+else:
+    AnalysisColumns = type(
+        "AnalysisColumns", (), {name: _analysis_column(COLUMNS[name]) for name in ANALYSIS_OF}
+    )
+
+
+class Result(AnalysisColumns, Base):
     """One puzzle's row. A foreign key or a second index would make writing 2 to 8 times slower."""
 
     __tablename__ = "results"
@@ -214,16 +272,18 @@ class Result(Base):
     extra: Mapped[dict[str, Any] | None]
     stored_answer: Mapped[str | None]
     """The answer in the file, where it has one that differs from `solution`."""
-    canonical: Mapped[str | None]
-    grade: Mapped[str | None]
-    minimal: Mapped[bool | None]
-    solution_count: Mapped[int | None] = mapped_column(BigInteger)
-    count_capped: Mapped[bool | None]
-    file: Mapped[str | None]
+    file: Mapped[str | None] = mapped_column(sort_order=2)
     """Its path within a dataset of many files."""
 
 
 COUNTS = (*(f"n_{status}" for status in STATUSES), "right_answers", "wrong_answers")
+JOB_OF_CHUNK = func.coalesce(
+    Chunk.job_id,
+    select(LaterPass.job_id)
+    .where(LaterPass.id == Chunk.pass_id)
+    .correlate(Chunk)
+    .scalar_subquery(),
+)
 
 
 def _sum(value: Any, *states: str) -> ColumnElement[int]:
@@ -243,6 +303,13 @@ _state = case(
     (_unfinished > 0, "running"),
     (_sum(1, "failed") > 0, "failed"),
     else_="done",
+)
+
+_later = Chunk.__table__.alias("later")
+_analyzing = exists().where(
+    LaterPass.job_id == Submission.id,
+    _later.c.pass_id == LaterPass.id,
+    _later.c.state.in_(("queued", "running")),
 )
 
 # A view, because counters on a job's row would make every worker wait for that row's lock,
@@ -280,6 +347,8 @@ JOBS_VIEW = CreateView(
         Submission.many_files,
         Submission.damaged_files,
         Submission.missing_answers,
+        Submission.options,
+        _analyzing.label("analyzing"),
     )
     .outerjoin_from(Submission, Chunk)
     .group_by(Submission.id),

@@ -20,9 +20,10 @@ def require_unchanged(database: Database, job: JobRef) -> None:
         if listing.differs_from(naming.stamp, found.source_hash):
             is_default = naming.name == listing.files[0].name or found.source_member
             options = {"name": None if is_default else naming.name, "analyze": found.analyses}
+            options |= found.options | found.read_options
             raise InputError(
                 f"{found.source} has changed since job {found.id} read it",
-                NextStep.of("run", *naming.paths, purpose="first", **options, **found.read_options),
+                NextStep.of("run", *naming.paths, purpose="first", **options),
             )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,18 +17,19 @@ from sqlalchemy import Connection
 from gridmill_models import names
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, patiently
-from gridmill_models.ledger import control, loads
+from gridmill_models.ledger import later, loads
 from gridmill_models.ledger.loads import Load
 from gridmill_models.progress import find_job
 from gridmill_models.settings import DEFAULT_CHUNK_SIZE, RENEWALS_A_LEASE, lease_seconds
 from gridmill_models.text import storable
 from gridmill_producer.chunks import cut
 from gridmill_producer.listing import Listing
-from gridmill_producer.options import JobOptions, analysis_names
+from gridmill_producer.options import JobOptions
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.read_options import READERS_VERSION, ReadOptions
 from gridmill_producer.sources import Input, open_inputs
 from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.passes.lookup import asked_for
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES
 
 log = logging.getLogger("gridmill")
@@ -55,13 +57,16 @@ class Loader:
         changes = {key: value for key, value in changes.items() if value}
         job = new_job(found, options) | changes
         again = options.again or self._was_misread(job, found, options.reading)
+        token = secrets.token_hex(16)
 
         def begin(connection: Connection) -> tuple[int, bool, Load | None]:
+            if job_id := loads.taken_with(connection, token):  # Or a stream would get two jobs.
+                return job_id, True, loads.take(connection, job_id, token)
             job_id, new = loads.find_or_create(connection, job, again=again, changes=changes)
             names.record(connection, job_id, _naming(str(job["name"]), found))
-            if analyses := analysis_names(options.analyze, options.count_limit):
-                control.add_analyses(connection, job_id, analyses, options.count_limit)
-            return job_id, new, loads.take(connection, job_id)
+            if analyses := asked_for(options.analyze, options.analysis_options):
+                later.add_analyses(connection, job_id, analyses, options.analysis_options)
+            return job_id, new, loads.take(connection, job_id, token)
 
         job_id, is_new, load = self._write(begin)
         self._on_step(job_id)
@@ -109,7 +114,7 @@ class Loader:
         return True
 
     def _take(self, job_id: int) -> Load | None:
-        return self._write(lambda connection: loads.take(connection, job_id))
+        return self._write(partial(loads.take, job_id=job_id, token=secrets.token_hex(16)))
 
     def _complete(self, job_id: int, load: Load | None, found: Input) -> None:
         """Another loader may be at work, or may have died just now. Its lease will tell."""

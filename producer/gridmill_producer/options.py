@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from gridmill_models.declared import AnalysisOptions
 from gridmill_models.settings import MAX_CHUNK_SIZE, PRIORITIES
 from gridmill_producer.read_options import ReadOptions
-from gridmill_solver.analyses.terms import ANALYSES, MAX_COUNT_LIMIT
 from gridmill_solver.errors import InputError
+from gridmill_solver.passes.lookup import ANALYSIS_OPTIONS, asked_for
 from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS
 
 MAX_GUESSES = 2**62
@@ -14,7 +15,7 @@ MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True)
-class JobOptions:
+class JobOptions(AnalysisOptions):
     """How to read and solve a dataset.
 
     None stands for the default or, where a job is resumed, for what it had.
@@ -28,8 +29,7 @@ class JobOptions:
     column: str | None = None
     again: bool = False
     analyze: str | Sequence[str] = ()
-    """Names from `ANALYSES`, or "all"; in one string, with commas between."""
-    count_limit: int | None = None
+    """Their names, or "all". Their options are fields of the base class."""
     input_format: str | None = None
     answer_column: str | None = None
     digits: str | None = None
@@ -44,23 +44,15 @@ class JobOptions:
             raise InputError(f"The priority must be one of {', '.join(PRIORITIES)}.")
         require_within("The chunk size", self.chunk_size, 1, MAX_CHUNK_SIZE)
         require_within("The limit on guesses", self.max_guesses, 0, MAX_GUESSES)
-        analysis_names(self.analyze, self.count_limit)
+        asked_for(self.analyze, self.analysis_options)
         if self.name is not None:
             require_within("The length of a name", len(self.name), 1, MAX_NAME_LENGTH)
             if self.name == "last" or self.name.isdecimal():
                 raise InputError(f"The name {self.name!r} would mean another job; choose another.")
 
-
-def analysis_names(analyze: str | Sequence[str], count_limit: int | None) -> tuple[str, ...]:
-    given = [name.strip() for name in (analyze.split(",") if isinstance(analyze, str) else analyze)]
-    for name in given:
-        if name not in (*ANALYSES, "all"):
-            raise InputError(f"There is no analysis {name!r}; choose {', '.join(ANALYSES)} or all.")
-    names = ANALYSES if "all" in given else tuple(given)
-    require_within("The count limit", count_limit, 1, MAX_COUNT_LIMIT)
-    if count_limit is not None and "count" not in names:
-        raise InputError("A count limit needs the analysis `count`; add --analyze count.")
-    return names
+    @property
+    def analysis_options(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in ANALYSIS_OPTIONS}
 
 
 def require_within(what: str, value: int | None, least: int, most: int) -> None:

@@ -1,12 +1,17 @@
-"""What goes into a solver and what comes out."""
+"""What goes into a solver or a pass, and what comes out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Grids = NDArray[np.uint8]
 """Shape (n, 81), C-contiguous: a grid a row, its cells in reading order, 0 for a blank."""
+
+Columns = dict[str, NDArray[Any]]
+"""Arrays by the name of their column in `results`, each with one entry a row."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,30 @@ class Stop:
 
     def is_set(self) -> bool:
         return bool(self.flag[0])
+
+
+@dataclass(frozen=True)
+class PassInput:
+    """The rows that a pass's kernel is to work on. It may return early once `stop` is set."""
+
+    NAMES: ClassVar = ("seq", "puzzle", "solution", "status")
+
+    rows: Columns
+    options: Mapping[str, Any]
+    stop: Stop
+
+    @property
+    def seqs(self) -> NDArray[np.int64]:
+        return self.rows["seq"]
+
+    @property
+    def puzzles(self) -> Grids:
+        return self.rows["puzzle"]
+
+    @property
+    def solutions(self) -> Grids:
+        return self.rows["solution"]
+
+    @property
+    def status(self) -> NDArray[np.uint8]:
+        return self.rows["status"]

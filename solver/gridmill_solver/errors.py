@@ -29,7 +29,7 @@ class NextStep:
 
     def after(self, cause: str, spell: Callable[[Self], str] = str) -> str:
         """Make one sentence of a cause and this step."""
-        return f"{cause}; run `{spell(self)}`{self.purpose and ' '}{self.purpose}."
+        return f"{cause}; run `{spell(self)}` {self.purpose}".rstrip() + "."
 
 
 class GridmillError(Exception):

@@ -60,8 +60,11 @@ def inline(function: Function) -> Function:
 
 @contextlib.contextmanager
 def announcing(on_compile: Callable[[], None] | None) -> Iterator[None]:
-    """Call `on_compile` once, if a kernel that this block uses is not in the cache."""
-    token = _listeners.set([on_compile] if on_compile else None)
+    """Call `on_compile` once, if a kernel that this block uses is not in the cache.
+
+    With None, a listener of an outer block stays.
+    """
+    token = _listeners.set([on_compile] if on_compile else _listeners.get())
     try:
         yield
     finally:

@@ -1,12 +1,12 @@
 """Solve an array of puzzles with either solver."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from gridmill_solver import backtrack, check, scalar
-from gridmill_solver.arrays import Grids, Solved, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Solved, Stop
 from gridmill_solver.errors import InputError, Stopped
 from gridmill_solver.grids import require_grids
 from gridmill_solver.jit import announcing, read_only
@@ -37,6 +37,26 @@ def solve(
         _solve_fast(puzzles, tally, limit, stop)
     tally.solutions[tally.status > Status.multiple.value] = 0
     return Solved(*tally)
+
+
+def as_pass(given: PassInput) -> Columns:
+    """Solve, and let no solution through that the checker refuses."""
+    solver, max_guesses = given.options["solver"], given.options["max_guesses"]
+    solved = solve(given.puzzles, solver=solver, max_guesses=max_guesses, stop=given.stop)
+    has_solution = solved.status <= Status.multiple.value
+    if len(wrong := given.seqs[has_solution != check.completes(given.puzzles, solved.solutions)]):
+        raise RuntimeError(f"the solution of puzzle {wrong[0]} failed its check")
+    return {
+        "solution": solved.solutions,
+        "status": solved.status,
+        "clues": check.clue_counts(given.puzzles),
+        "guesses": solved.guesses,
+        "solve_ns": solved.solve_ns,
+    }
+
+
+def warm_up_pass(options: Mapping[str, Any]) -> None:
+    warm_up(options["solver"])
 
 
 def warm_up(solver: str, on_compile: Callable[[], None] | None = None) -> None:

@@ -2,18 +2,28 @@
 
 import functools
 import re
+from types import SimpleNamespace
 
 import numpy as np
 
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.grids import UNITS
+from gridmill_solver.passes.lookup import settled
+from gridmill_solver.passes.run import run_passes
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status
 from gridmill_solver.text import from_strings
 from tests.support.datasets import dataset
 
 
-def findings(puzzles, *analyses, **options):
+def analyze(puzzles, solved, analyses, stop=None, **options):
+    """The columns that some analyses add to solved puzzles, as attributes."""
+    rows = {"seq": np.arange(1, len(puzzles) + 1), "puzzle": puzzles}
+    rows |= {"status": solved.status, "solution": solved.solutions}
+    found = run_passes(analyses, rows, settled(analyses, options), stop)
+    return SimpleNamespace(**{name: values for name, values in found.items() if name not in rows})
+
+
+def analysed(puzzles, *analyses, **options):
     return analyze(puzzles, solve(puzzles), analyses, **options)
 
 

@@ -8,13 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gridmill_solver.analyses.analyze import SLICE, Findings, analyze, warm_up
-from gridmill_solver.analyses.terms import ANALYSES, MAX_COUNT_LIMIT
+import gridmill
+from gridmill_solver.analyses.terms import MAX_COUNT_LIMIT
 from gridmill_solver.arrays import Solved, Stop
 from gridmill_solver.errors import InputError, Stopped
+from gridmill_solver.passes import run
+from gridmill_solver.passes.lookup import settled
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status
-from tests.analyses.samples import findings, minimal_puzzles
+from tests.analyses.samples import analysed, analyze, minimal_puzzles
 
 FIELDS = {
     "canonical": {"canonical"},
@@ -22,6 +24,17 @@ FIELDS = {
     "minimal": {"minimal"},
     "count": {"solution_count", "count_capped"},
 }
+ANALYSES = tuple(FIELDS)
+SLICE = 1024
+
+
+@pytest.fixture(autouse=True)
+def _small_slices(monkeypatch):
+    monkeypatch.setattr(run, "SLICE", SLICE)
+
+
+def warm_up(analyses):
+    run.warm_up(analyses, settled(analyses, {}))
 
 
 def mixed_puzzles():
@@ -57,18 +70,18 @@ def test_each_status_gets_the_findings_that_are_defined_for_it():
     assert found.grade[1:].tolist() == [-1] * 5
     assert found.minimal.tolist() == [1] + [-1] * 5
     assert found.solution_count.tolist() == [1, 7, 0, 0, -1, -1]
-    assert found.count_capped.tolist() == [False, True] + [False] * 4
+    assert found.count_capped.tolist() == [0, 1, 0, 0, -1, -1]
 
 
 @pytest.mark.parametrize("analysis", ANALYSES)
 def test_only_the_analysis_asked_for_is_filled_in(analysis):
-    found = findings(mixed_puzzles(), analysis)
+    found = analysed(mixed_puzzles(), analysis)
     assert {name for name, value in vars(found).items() if value is not None} == FIELDS[analysis]
 
 
 def test_no_analyses_and_no_puzzles_are_both_fine():
-    assert findings(mixed_puzzles()) == Findings()
-    assert rows(findings(np.zeros((0, 81), np.uint8), *ANALYSES)) == []
+    assert vars(analysed(mixed_puzzles())) == {}
+    assert rows(analysed(np.zeros((0, 81), np.uint8), *ANALYSES)) == []
 
 
 def test_findings_depend_on_neither_position_nor_company_nor_thread():
@@ -105,7 +118,7 @@ def test_a_stopped_analysis_returns_nothing(analysis):
     stop = Stop()
     stop.set()
     with pytest.raises(Stopped):
-        findings(mixed_puzzles(), analysis, stop=stop)
+        analysed(mixed_puzzles(), analysis, stop=stop)
 
 
 def test_another_thread_can_stop_a_long_count():
@@ -113,23 +126,18 @@ def test_another_thread_can_stop_a_long_count():
     stop = Stop()
     threading.Timer(0.05, stop.set).start()
     with pytest.raises(Stopped):
-        findings(np.zeros((100, 81), np.uint8), "count", count_limit=MAX_COUNT_LIMIT, stop=stop)
+        analysed(np.zeros((100, 81), np.uint8), "count", count_limit=MAX_COUNT_LIMIT, stop=stop)
 
 
 @pytest.mark.parametrize("limit", [0, -1, MAX_COUNT_LIMIT + 1])
 def test_a_count_limit_out_of_range_is_refused(limit):
     with pytest.raises(InputError, match="from 1 to 1,000,000,000"):
-        findings(mixed_puzzles(), "count", count_limit=limit)
+        analysed(mixed_puzzles(), "count", count_limit=limit)
 
 
 def test_an_unknown_analysis_is_refused_with_the_known_ones():
-    with pytest.raises(InputError, match="'rating'; choose from canonical, grade, minimal, count"):
-        findings(mixed_puzzles(), "grade", "rating")
-
-
-def test_verdicts_for_other_puzzles_are_refused():
-    with pytest.raises(InputError, match="There are 3 puzzles"):
-        analyze(mixed_puzzles()[:3], solve(mixed_puzzles()), ["count"])
+    with pytest.raises(InputError, match="'beauty'; choose canonical, grade, minimal, count"):
+        gridmill.analyze(mixed_puzzles(), "grade,beauty")
 
 
 @pytest.mark.parametrize("analysis", ["canonical", "grade", "minimal"])
@@ -142,17 +150,18 @@ def test_a_wrong_solution_is_refused_before_a_kernel_reads_it(analysis):
 
 
 def test_the_terms_load_neither_numpy_nor_numba():
-    modules = run_python("import sys, gridmill_solver.analyses.terms; print(*sys.modules)")
+    modules = run_python("import sys, gridmill_solver.passes.lookup; print(*sys.modules)")
     assert not {"numpy", "numba"} & set(modules)
 
 
 def test_warming_up_loads_the_kernels_asked_for_from_the_cache_and_no_others():
     warm_up(ANALYSES)
     code = """
-from gridmill_solver.analyses import analyze, canonical, count, grade, minimal
+from gridmill_solver.analyses import canonical, count, grade, minimal
+from gridmill_solver.passes.run import warm_up
 kernels = canonical._find_all, grade._grade_all, minimal._screen_all, count._advance
-for analysis in analyze.ANALYSES:
-    analyze.warm_up([analysis], lambda: print("compiling"))
+for analysis in ("canonical", "grade", "minimal", "count"):
+    warm_up([analysis], {}, lambda: print("compiling"))
     print("".join(str(len(kernel.signatures)) for kernel in kernels))
 """
     assert run_python(code) == ["1000", "1100", "1110", "1111"]

@@ -4,12 +4,11 @@ import re
 import numpy as np
 import pytest
 
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.analyses.row_pairs import row_pairs
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings, to_strings
 from tests.analyses import reference
-from tests.analyses.samples import dig, findings, full_grids, minimal_puzzles, public_set
+from tests.analyses.samples import analysed, analyze, dig, full_grids, minimal_puzzles, public_set
 from tests.support.datasets import dataset
 
 # Solutions that some symmetries leave as they are, and how many do, the identity included.
@@ -46,7 +45,7 @@ PINNED = {
 
 
 def forms(puzzles):
-    return to_strings(findings(puzzles, "canonical").canonical)
+    return to_strings(analysed(puzzles, "canonical").canonical)
 
 
 def repeats(texts):

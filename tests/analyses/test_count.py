@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 
 from gridmill_solver.analyses import count
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.analyses.terms import DEFAULT_COUNT_LIMIT
 from gridmill_solver.arrays import Stop
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.terms import Status
 from gridmill_solver.text import from_strings
 from tests.analyses import reference
-from tests.analyses.samples import findings, full_grids, minimal_puzzles, public_set
+from tests.analyses.samples import analysed, analyze, full_grids, minimal_puzzles, public_set
 from tests.support.datasets import dataset
 
 # Made from Peter Norvig's grid that has no solution.
@@ -39,22 +38,22 @@ def test_counts_are_those_of_a_plain_search_in_every_symmetry():
     expected = [reference.count(puzzle) for puzzle in puzzles]
     assert len(set(expected)) > 10
     disguised = scramble(np.tile(puzzles, (10, 1)), np.random.default_rng(10))
-    found = findings(np.vstack([puzzles, disguised]), "count")
+    found = analysed(np.vstack([puzzles, disguised]), "count")
     assert found.solution_count.tolist() == expected * 11
     assert not found.count_capped.any()
 
 
 def test_a_count_is_capped_only_when_there_are_more_solutions_than_the_limit():
     puzzles = loose_puzzles()
-    exact = findings(puzzles, "count").solution_count
+    exact = analysed(puzzles, "count").solution_count
     for limit in {*exact.tolist(), *(exact[exact > 1] - 1).tolist()}:
-        found = findings(puzzles, "count", count_limit=limit)
+        found = analysed(puzzles, "count", count_limit=limit)
         assert found.solution_count.tolist() == np.minimum(exact, limit).tolist()
         assert found.count_capped.tolist() == (exact > limit).tolist()
 
 
 def test_the_empty_grid_reaches_the_limit():
-    found = findings(np.zeros((1, 81), np.uint8), "count", count_limit=50_000)
+    found = analysed(np.zeros((1, 81), np.uint8), "count", count_limit=50_000)
     assert (found.solution_count[0], found.count_capped[0]) == (50_000, True)
 
 

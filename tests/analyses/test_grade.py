@@ -3,13 +3,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings
 from tests.analyses import reference
 from tests.analyses.reference import TIERS, fish, subsets, xy_wings
-from tests.analyses.samples import findings, full_grids, minimal_puzzles, public_set
+from tests.analyses.samples import analysed, analyze, full_grids, minimal_puzzles, public_set
 
 # A puzzle, its tier, and the part of that tier which does not finish it.
 NEEDS = {
@@ -45,7 +44,7 @@ NEEDS_A_JELLYFISH = (
 
 
 def grades(puzzles):
-    return [GRADES[grade] for grade in findings(puzzles, "grade").grade]
+    return [GRADES[grade] for grade in analysed(puzzles, "grade").grade]
 
 
 def grades_in_disguise(puzzle):

@@ -1,10 +1,9 @@
 import numpy as np
 
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.solve import solve
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.terms import Status
-from tests.analyses.samples import dig, findings, full_grids, minimal_puzzles, public_set
+from tests.analyses.samples import analysed, analyze, dig, full_grids, minimal_puzzles, public_set
 
 
 def has_no_spare_given(puzzle):
@@ -19,21 +18,21 @@ def test_a_puzzle_is_minimal_when_no_given_can_go():
     puzzles = dig(full_grids(200, rng), rng, tries=77)
     expected = [int(has_no_spare_given(puzzle)) for puzzle in puzzles]
     assert 20 < sum(expected) < 180
-    assert findings(puzzles, "minimal").minimal.tolist() == expected
-    assert findings(scramble(puzzles, rng), "minimal").minimal.tolist() == expected
+    assert analysed(puzzles, "minimal").minimal.tolist() == expected
+    assert analysed(scramble(puzzles, rng), "minimal").minimal.tolist() == expected
 
 
 def test_one_given_more_makes_a_minimal_puzzle_redundant_wherever_it_is():
     puzzles = minimal_puzzles()[:20]
-    assert (findings(puzzles, "minimal").minimal == 1).all()
+    assert (analysed(puzzles, "minimal").minimal == 1).all()
     owners, cells = np.nonzero(puzzles == 0)
     padded = puzzles[owners]
     padded[np.arange(len(cells)), cells] = solve(puzzles).solutions[owners, cells]
-    assert (findings(padded, "minimal").minimal == 0).all()
+    assert (analysed(padded, "minimal").minimal == 0).all()
 
 
 def test_a_full_grid_is_not_minimal():
-    assert findings(full_grids(1, np.random.default_rng(8)), "minimal").minimal.tolist() == [0]
+    assert analysed(full_grids(1, np.random.default_rng(8)), "minimal").minimal.tolist() == [0]
 
 
 def test_every_17_clue_puzzle_is_minimal():

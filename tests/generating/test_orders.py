@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from gridmill_solver.analyses.analyze import analyze
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.generate import generate, rows
@@ -12,6 +11,7 @@ from gridmill_solver.generate.patterns import groups_of
 from gridmill_solver.generate.terms import REACH
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import Status
+from tests.analyses.samples import analyze
 from tests.generating.samples import MOVES, is_symmetric, made, made_alone
 
 

@@ -1,9 +1,11 @@
 import numpy as np
 import pyarrow as pa
+from sqlalchemy import Text, cast, select
 
+from gridmill import Result
 from gridmill_models import bulk
 from gridmill_models.batch import Batch
-from gridmill_models.bulk.reread import stored_rows
+from gridmill_models.bulk import update
 from gridmill_models.database import Database
 from gridmill_producer.chunks import cut
 
@@ -48,8 +50,39 @@ def test_rows_of_every_shape_read_back_as_they_were_written(db):
         for job_id in range(150):
             rows = random_rows(rng, job_id, int(rng.choice([2, 3, 4, 70])))[1:]
             bulk.prepare(rows, connection.dialect.name)(connection)
-            found = stored_rows(connection, job_id, (1 << 33) + 1, len(rows))
-            assert found.to_pylist() == rows.to_pylist()
+            assert stored_rows(connection, job_id, rows.schema.names) == rows.to_pylist()
+
+
+def stored_rows(connection, job_id, names):
+    columns = [cast(c, Text).label(c.name) if c.name == "extra" else c for c in Result.__table__.c]
+    query = select(*(c for c in columns if c.name in names)).where(Result.job_id == job_id)
+    return [row._asdict() for row in connection.execute(query.order_by(Result.seq))]
+
+
+def test_an_update_sets_only_its_columns_in_only_the_chosen_rows(db):
+    rng = np.random.default_rng(7)
+    names = ["puzzle", "status", "clues", "guesses", "answer_ok"]
+    with Database(db, create=True) as database, database.write() as connection:
+        for job_id in range(30):
+            old, new = (random_rows(rng, job_id, 9) for _ in range(2))
+            bulk.prepare(old, connection.dialect.name)(connection)
+            ratings = pa.array(rng.integers(0, 200, 7) / 10, mask=rng.random(7) < 0.3)
+            words = pa.array(rng.choice(["é", "a,b c", "." * 81], 7), mask=rng.random(7) < 0.3)
+            new = (
+                new[2:]
+                .select(names)
+                .set_column(0, "puzzle", words)
+                .append_column("rating", ratings)
+            )
+            chosen = (rng.random(7) < rng.choice([0.5, 1])).tolist()
+            first = old["seq"][1].as_py()
+            update.prepare(job_id, first, new, pa.array(chosen), connection.dialect.name)(
+                connection
+            )
+            expected = [row | {"rating": None} for row in old.to_pylist()]
+            for row, values, is_chosen in zip(expected[1:], new.to_pylist(), chosen, strict=False):
+                row |= values if is_chosen else {}
+            assert stored_rows(connection, job_id, expected[0]) == expected
 
 
 def as_rows(batches):

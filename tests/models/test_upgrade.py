@@ -8,6 +8,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from gridmill import JobOptions
+
 RELEASE = Path(__file__).parents[1] / "fixtures" / "release-0.1.0"
 ROWS = "SELECT job_id, seq, line, puzzle, solution, status, guesses, solve_ns, detail, canonical, "
 ROWS += "grade, solution_count, CAST(extra AS TEXT) FROM results ORDER BY job_id, seq"
@@ -47,3 +49,37 @@ def test_it_opens_whole_and_its_work_is_finished(site, rows_before):
     assert site.mill.stats("analysing.txt").grades["naked_singles"] == 5
     assert site.enqueue("queued.csv", column="puzzle") == 7
     assert site.enqueue([rows_before[0][3]]) == 8
+
+
+def test_a_load_that_it_cut_off_starts_again_from_the_first_line(site, rows_before):
+    assert [row[2] for row in rows_before if row[0] == 6] == [2, 4, 5, 6]
+    site.mill.resume("cut.csv")
+    site.mill.run("cut.csv", options=JobOptions(again=True))
+    site.mill.run("cut.csv")
+    site.start_worker("--burst").ends()
+    assert site.rows(6) == site.rows(8)
+    assert [row[1] for row in site.rows(6)] == list(range(2, 12))
+
+
+def test_a_file_is_still_its_job_unless_it_was_misread(site, rows_before):
+    assert [site.enqueue(name) for name in ("done.csv", "analysed.txt")] == [1, 2]
+    assert site.enqueue("queued.csv", column="puzzle") == 7
+    assert site.mill.status(1).missing_answers == 15
+    run = site.cli("run", "swapped.csv", "--strict", status=1)
+    assert "An earlier release read other rows" in run.stderr
+    assert site.mill.status("swapped.csv").id == 8
+
+
+def test_an_analysis_under_way_becomes_a_later_pass(site, rows_before):
+    going, withdrawn = map(site.mill.status, ("analysing.txt", "withdrawn.txt"))
+    assert [(job.state, job.done, job.filled) for job in (going, withdrawn)] == [
+        ("done", 6, ("canonical",))
+    ] * 2
+    assert [(one.analyses, one.state) for one in going.passes] == [(("grade",), "queued")]
+    site.mill.resume(withdrawn)
+    site.start_worker("--burst").ends()
+    assert site.mill.stats(withdrawn).minimal == 0
+    assert site.mill.status(going).finished
+    solved = "SELECT job_id, seq, solve_ns, canonical FROM results WHERE job_id IN (4, 5)"
+    kept = [(*row[:2], row[7], row[9]) for row in rows_before if row[0] in (4, 5)]
+    assert sorted(site.query(solved)) == kept

@@ -10,7 +10,7 @@ from sqlalchemy import update
 import gridmill
 from gridmill_models.clock import Now
 from gridmill_models.queries import effort, spread
-from gridmill_models.queries.stats import Tally
+from gridmill_models.queries.stats import StatsCollector
 from tests.query.samples import call, exported
 
 
@@ -41,7 +41,7 @@ def test_the_figures_equal_those_from_an_export(mill):
 def test_percentiles_stay_exact_when_counts_are_merged(size, monkeypatch):
     monkeypatch.setattr(spread, "_LEAST_BACKLOG", 10)
     values = np.random.default_rng(size).lognormal(5, 4, size).astype(np.int64)
-    frequencies = spread.Frequencies(spread.ONE_TWO_FIVE)
+    frequencies = spread.Frequencies()
     for part in np.array_split(values, 7):
         frequencies.add(part)
     found = frequencies.spread()
@@ -65,7 +65,7 @@ def test_a_job_with_no_results_yet_has_no_figures(own_mill, files):
 
 def test_a_tally_reads_in_steps_and_starts_over_when_a_chunk_is_rewritten(own_mill):
     job = own_mill.status(1)
-    tally = Tally(own_mill.database, job)
+    tally = StatsCollector(own_mill.database, job)
     assert [tally.stats(job, 0).rows for _ in range(4)] == [144, 288, 312, 312]
     assert tally.stats(job) == own_mill.stats(1)
     with own_mill.database.write() as connection:

@@ -57,9 +57,12 @@ def _obey(parent: _Parent) -> None:
     order: dict[str, Any] = json.loads(line)
     options = WorkerOptions(**order["options"])
     stopping = threading.Event()
+    service = Service(options, stopping)
+    service.own_jobs = frozenset(order.get("own_jobs", ()))
 
     def await_parent() -> None:
-        sys.stdin.read()
+        for job_id in sys.stdin:
+            service.own_jobs |= {int(job_id)}
         if "claim" in order:
             os._exit(0)
         stopping.set()
@@ -67,10 +70,9 @@ def _obey(parent: _Parent) -> None:
     threading.Thread(target=await_parent, daemon=True).start()
     if "claim" in order:
         database = patiently(lambda: Database(options.database, client=order["client"]))
-        Task(database, Stop(), wait_for_room=options.wait_for_room).solve(Claim(**order["claim"]))
+        Task(database, Stop(), wait_for_room=options.wait_for_room).work(Claim(**order["claim"]))
     else:
         signal.signal(signal.SIGTERM, lambda *_: stopping.set())
-        service = Service(options, stopping)
         # The parent has reached both services, so here a failure to do so is an outage.
         patiently(lambda: service.serve(lambda *_: parent.tell("ready")), stopping.is_set)
 

@@ -87,11 +87,14 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def order(self, options: WorkerOptions, **alone: object) -> None:
+    def order(self, options: WorkerOptions, **more: object) -> None:
+        self.tell({"options": asdict(options), **more})
+
+    def tell(self, message: object) -> None:
+        """Send the order or, after it, the id of one more job to serve."""
         assert self._process.stdin
         with suppress(BrokenPipeError):  # It has died, as `has_ended` will tell.
-            self._process.stdin.write(json.dumps({"options": asdict(options), **alone}).encode())
-            self._process.stdin.write(b"\n")
+            self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
 
     def has_ended(self, timeout: float) -> bool:

@@ -18,7 +18,7 @@ from gridmill_models.errors import (
     patiently,
     warn_of,
 )
-from gridmill_models.ledger import recovery
+from gridmill_models.ledger import claims, recovery
 from gridmill_models.ledger.claims import Claim
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import GridmillError, Stopped
@@ -54,6 +54,8 @@ class Service:
         self._cores = threading.BoundedSemaphore(self.concurrency)
         self._alone = threading.BoundedSemaphore(MAX_ALONE)
         self._fatal: BaseException | None = None
+        self.own_jobs: frozenset[int] = frozenset()
+        """If there are any, it serves only these, and jobs of a higher priority."""
 
     def serve(self, on_ready: Callable[[str, str], None]) -> None:
         """Work until `stopping` is set. `on_ready` gets the names of the database and broker."""
@@ -78,7 +80,9 @@ class Service:
             # The spare thread starts on the next chunk while another waits for the database.
             threads = self.concurrency + 1
             consumer = Consumer(app, self._name, threads, self._run_task, events=options.events)
-            sweeper = sweep.Sweeper(self._database, self._queue, self._name, self._heartbeat)
+            self._sweeper = sweeper = sweep.Sweeper(
+                self._database, self._queue, self._name, self._heartbeat
+            )
             patiently(
                 self._heartbeat.beat, self._stopping.is_set, wait_for_room=options.wait_for_room
             )
@@ -133,23 +137,35 @@ class Service:
             self._stopping.set()
 
     def _run_task(self, chunk_id: int) -> None:
-        with self._heartbeat.hold() as hold, ExitStack() as core:
+        task = Task(self._database, Stop(), wait_for_room=self._options.wait_for_room)
+        try:
+            if not self.own_jobs or not task.ask(claims.belongs_elsewhere, chunk_id, self.own_jobs):
+                return self._work_on(chunk_id)
+            # Its own tasks lie behind this one, so this thread goes by the ledger from now on.
+            # The sweep publishes the task again, as it does any that is lost.
+            while not self._stopping.is_set():
+                if own := task.ask(claims.next_for, self.own_jobs):
+                    self._work_on(own)
+                else:
+                    self._stopping.wait(_POLL_SECONDS)
+        except Exception as error:  # noqa: BLE001 - raised again by `serve`
+            self._give_up(error)
+        return None
+
+    def _work_on(self, chunk_id: int) -> None:
+        # After a stop, the heartbeat or `_retire` hands the chunk back.
+        with self._heartbeat.hold() as hold, ExitStack() as core, suppress(Stopped):
             # Before the claim, so that a chunk that waits here can still go to another worker.
             core.enter_context(self._cores)
             if self._stopping.is_set():
                 return
             task = Task(self._database, hold.stop, wait_for_room=self._options.wait_for_room)
-            try:
-                if claim := task.claim(chunk_id, self._name, hold.token):
-                    hold.claimed = True
-                    if not claim.alone:
-                        task.solve(claim, on_solved=core.close)
-                    elif death := self._solve_alone(claim, hold.stop):
-                        task.fail(claim, f"the process in which it ran alone {death}")
-            except Stopped:
-                pass  # The heartbeat or `_retire` hands the chunk back.
-            except Exception as error:  # noqa: BLE001 - raised again by `serve`
-                self._give_up(error)
+            if claim := task.claim(chunk_id, self._name, hold.token):
+                hold.claimed = True
+                if not claim.alone:
+                    task.work(claim, core.close, lambda: self._sweeper.publish_new(claim.priority))
+                elif death := self._solve_alone(claim, hold.stop):
+                    task.fail(claim, f"the process in which it ran alone {death}")
 
     def _solve_alone(self, claim: Claim, stop: Stop) -> str | None:
         """In a child process, so that a chunk that kills it takes no other chunk along."""

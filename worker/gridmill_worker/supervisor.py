@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, NextStep
 from gridmill_worker.child import Child, WorkerOptions, worker_name
 
 if TYPE_CHECKING:
@@ -17,13 +17,17 @@ MAX_FAILED_STARTS = 5
 
 
 class Supervisor:
-    """The process starts with this object, so that it loads while the input is opened."""
+    """Keeps one worker process going.
+
+    The process starts with this object, so that it loads while the input is opened.
+    """
 
     def __init__(self) -> None:
         self._child = Child()
         self._leaving = threading.Event()
         self._thread: threading.Thread | None = None
         self._error: Exception | None = None
+        self._jobs: frozenset[int] = frozenset()
 
     def __enter__(self) -> Self:
         return self
@@ -34,13 +38,18 @@ class Supervisor:
             self._thread.join(1)
         self._child.stop()
 
-    def begin(self, database: "Database", broker: str | None, concurrency: int | None) -> None:
+    def serve(
+        self, job_id: int, database: "Database", broker: str | None, concurrency: int | None
+    ) -> None:
+        """Have the worker serve this job, beside those that it was given before."""
+
         def supervise() -> None:
             try:
                 self._supervise(database, broker, concurrency)
             except Exception as error:  # noqa: BLE001 - raised again by `check`
                 self._error = error
 
+        self._jobs |= {job_id}
         if self._thread is None:
             self._thread = threading.Thread(target=supervise, daemon=True)
             self._thread.start()
@@ -57,14 +66,18 @@ class Supervisor:
         failed_starts = 0
         while True:
             options = WorkerOptions(database.setting, broker, concurrency)
-            self._child.order(options)
+            self._child.order(options, own_jobs=sorted(told := self._jobs))
             while not self._child.has_ended(0.01):
                 if self._leaving.is_set():
                     return
+                for job_id in self._jobs - told:
+                    self._child.tell(job_id)
+                    told |= {job_id}
             death = self._child.death() or "stopped"
             failed_starts = 0 if self._child.was_ready else failed_starts + 1
             if failed_starts == MAX_FAILED_STARTS:
-                raise GridmillError(f"The worker {death} at start; `gridmill worker` shows why.")
+                step = NextStep.of("worker", purpose="to see why")
+                raise GridmillError(f"The worker {death} at start", step)
             with suppress(Outage), database.write() as connection:
                 bury_worker(connection, worker_name(self._child.pid, options.nonce))
             if self._leaving.wait(0.1):  # A signal to the whole group reaches the child first.

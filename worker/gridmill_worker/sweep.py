@@ -1,7 +1,9 @@
 """Publish the chunks that have no task in Redis, whatever became of it."""
 
 import logging
+import threading
 import time
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
@@ -26,10 +28,24 @@ class Sweeper:
         self._queue = queue
         self._worker = worker
         self._heartbeat = heartbeat
+        self._using_queue = threading.Lock()
         self._failure: tuple[Outage, float] | None = None
         self._unclaimed_at_last_look: dict[str, set[int]] = {}
 
     def sweep(self) -> None:
+        with self._using_queue:
+            self._sweep()
+
+    def publish_new(self, priority: str) -> None:
+        """Publish a chunk's pieces now, out of turn, as threads may be idle for want of them."""
+        if self._using_queue.acquire(timeout=INTERVAL_SECONDS):
+            try:
+                with suppress(Outage):  # The sweep will.
+                    self._publish(priority, find_lost=False)
+            finally:
+                self._using_queue.release()
+
+    def _sweep(self) -> None:
         """A worker that cannot do all of a sweep leaves the turn to another."""
         if self._failure and time.monotonic() < self._failure[1]:
             raise self._failure[0].with_traceback(None)
@@ -59,12 +75,12 @@ class Sweeper:
         if lost:
             log.warning("A worker's lease ran out; queued %d of its chunks again.", lost)
 
-    def _publish(self, priority: str) -> None:
+    def _publish(self, priority: str, *, find_lost: bool = True) -> None:
         """A task is lost if its chunk is unclaimed and its list is empty, on two looks running.
 
         Age tells nothing: in a long backlog a task is old and still there.
         """
-        empty = self._queue.is_empty(priority)
+        empty = find_lost and self._queue.is_empty(priority)
 
         def look(connection: Connection) -> tuple[list[int], set[int]]:
             due = recovery.waiting(connection, priority, published=False, limit=BATCH)

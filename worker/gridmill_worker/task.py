@@ -1,29 +1,35 @@
-"""What becomes of a claimed chunk: it is solved and stored, or its failure is recorded."""
+"""What becomes of a claimed chunk: it is computed and stored, or its failure is recorded."""
 
 import functools
+import json
 import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import closing
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+import pyarrow as pa
 from sqlalchemy import Connection
 
-from gridmill_models import bulk
-from gridmill_models.batch import Batch
-from gridmill_models.bulk.reread import stored_rows
 from gridmill_models.database import Database
 from gridmill_models.engines import MAX_CONNECTIONS
 from gridmill_models.errors import DiskFull, Unusable, patiently
 from gridmill_models.ledger import claims
-from gridmill_models.ledger.claims import Claim
+from gridmill_models.ledger.claims import Claim, Piece, Report
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import Stopped
-from gridmill_solver.solve import warm_up
+from gridmill_solver.passes.run import warm_up
 from gridmill_solver.terms import COMPILING
-from gridmill_worker.rows import result_rows
+from gridmill_worker.rows import NewRows
+from gridmill_worker.slicing import Cut, Pace, in_slices
+
+if TYPE_CHECKING:
+    from gridmill_worker.later import AddedColumns
 
 log = logging.getLogger("gridmill")
+P = ParamSpec("P")
 T = TypeVar("T")
 
 # However many threads solve, they leave one connection to the heartbeat and one to the sweep.
@@ -31,7 +37,7 @@ _connections = threading.BoundedSemaphore(MAX_CONNECTIONS - 2)
 
 
 class Task:
-    """One turn at one chunk. Outages are waited out, until `stop` is set."""
+    """One thread's attempt at one chunk. Outages are waited out, until `stop` is set."""
 
     def __init__(self, database: Database, stop: Stop, *, wait_for_room: bool) -> None:
         self._database = database
@@ -44,10 +50,22 @@ class Task:
             self._database.change_unsynced,
         )
 
-    def solve(self, claim: Claim, on_solved: Callable[[], object] = lambda: None) -> None:
-        """`on_solved` is called when only the writing is left."""
+    def ask(self, query: Callable[Concatenate[Connection, P], T], *a: P.args, **k: P.kwargs) -> T:
+        return self._step(lambda connection: query(connection, *a, **k), self._database.ask)
+
+    def work(
+        self,
+        claim: Claim,
+        on_computed: Callable[[], object] = lambda: None,
+        on_pieces: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Compute and store the chunk, or as much as its time allows.
+
+        `on_computed` is called when only the writing is left, and `on_pieces` when the rest has
+        been handed back.
+        """
         try:
-            self._solve_and_store(claim, on_solved)
+            self._compute_and_store(claim, on_computed, on_pieces)
         except (Stopped, DiskFull, Unusable):
             raise
         except Exception as error:  # noqa: BLE001 - whatever it is, the ledger keeps it
@@ -57,32 +75,23 @@ class Task:
         if self._step(lambda connection: claims.fail(connection, claim, error)):
             log.warning("Chunk %d of job %d failed: %s", claim.chunk_id, claim.job_id, error)
 
-    def _solve_and_store(self, claim: Claim, on_solved: Callable[[], object]) -> None:
-        _load_kernels(claim.solver, claim.analyses)
-        began = time.monotonic()
-        packed = self._step(
-            lambda connection: claims.packed_input(connection, claim), self._database.ask
-        )
-        if packed is not None:
-            rows, counts = result_rows(Batch.unpack(packed), claim, self._stop)
-        else:  # It was solved before, and is back for analyses.
-            chunk = claim.job_id, claim.first_seq, claim.size
-            rows = self._step(
-                lambda connection: stored_rows(connection, *chunk), self._database.ask
-            )
-            counts = {}
-        if claim.analyses:
-            from gridmill_worker.findings import with_findings
-
-            rows = with_findings(rows, claim, self._stop)
-        on_solved()
-        write_rows = bulk.prepare(rows, self._database.engine.dialect.name)
-        solved_at = time.monotonic()
-        self._step(
-            lambda connection: claims.finish(
-                connection, claim, write_rows, counts, solved_at - began, solved_at
-            )
-        )
+    def _compute_and_store(
+        self, claim: Claim, on_computed: Callable[[], object], on_pieces: Callable[[], object]
+    ) -> None:
+        pace = _prepared(claim.job_id, tuple(claim.passes), json.dumps(claim.options))
+        began, start = time.monotonic(), 0
+        work = self.ask(_read, claim)
+        reading = time.monotonic() - began
+        with closing(in_slices(work.compute, claim.size, pace, self._stop)) as cuts:
+            for cut in cuts:
+                if not cut.keeps_first:
+                    on_computed()
+                report = _report(work, cut, start, reading)
+                pieces = self._step(functools.partial(claims.finish, claim=claim, report=report))
+                if not pieces:
+                    return
+                on_pieces()
+                claim, start, reading = claims.kept_claim(claim, report, pieces[0]), cut.done, 0
 
     def _step(
         self,
@@ -96,15 +105,41 @@ class Task:
         return patiently(attempt, self._stop.is_set, wait_for_room=self._wait_for_room)
 
 
+def _read(connection: Connection, claim: Claim) -> "NewRows | AddedColumns":
+    if claim.pass_id is None:
+        return NewRows(connection, claim)
+    from gridmill_worker.later import AddedColumns
+
+    return AddedColumns(connection, claim)
+
+
+def _report(
+    work: "NewRows | AddedColumns", cut: Cut[pa.RecordBatch], start: int, reading: float
+) -> Report:
+    """Encode a cut whose rows begin at `start`, so that no lock is held meanwhile."""
+    began = time.monotonic()
+    counts: dict[str, int] = {}
+    write_rows: Callable[[Connection], None] = lambda _: None  # noqa: E731
+    if cut.parts:
+        rows = cut.parts[0] if len(cut.parts) == 1 else pa.concat_batches(cut.parts)
+        counts, write_rows = work.counts(rows), work.writer(rows, start)
+    to_retry = work.packed(0, cut.done) if cut.pieces and counts.get("n_gave_up") else None
+    bounds = pairwise(accumulate(cut.pieces, initial=cut.done))
+    rest = [Piece(end - first, work.packed(first, end)) for first, end in bounds]
+    now = time.monotonic()
+    seconds = reading + cut.seconds + now - began
+    return Report(
+        Piece(cut.done, to_retry), write_rows, counts, seconds, now, rest, cut.keeps_first
+    )
+
+
 @functools.cache
 def _announce_compilation() -> None:
     log.warning(COMPILING)
 
 
-@functools.cache
-def _load_kernels(solver: str, analyses: str) -> None:
-    warm_up(solver, _announce_compilation)
-    if analyses:
-        from gridmill_solver.analyses import analyze
-
-        analyze.warm_up(analyses.split(","), _announce_compilation)
+@functools.lru_cache(64)
+def _prepared(job_id: int, passes: tuple[str, ...], options: str) -> Pace:
+    """Load the kernels, and begin to keep the pace of this work."""
+    warm_up(passes, json.loads(options), _announce_compilation)
+    return Pace()

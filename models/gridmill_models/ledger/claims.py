@@ -1,14 +1,24 @@
 """A worker's steps on one chunk. After the claim, each does nothing unless the token holds."""
 
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Update, bindparam, case, delete, or_, select, update
+from sqlalchemy import Connection, Update, bindparam, case, delete, insert, or_, select, update
 
 from gridmill_models.clock import Now
-from gridmill_models.tables import Chunk, ChunkInput, Result, Submission
+from gridmill_models.settings import PRIORITIES
+from gridmill_models.tables import (
+    COUNTS,
+    JOB_OF_CHUNK,
+    Chunk,
+    ChunkInput,
+    LaterPass,
+    Result,
+    Submission,
+)
 from gridmill_models.text import storable
 
 MAX_FAILURES = 3
@@ -19,18 +29,44 @@ REQUEUED = {"state": "queued", "token": None, "published": False, "queued_at": N
 
 @dataclass(frozen=True)
 class Claim:
+    """A worker's right to finish a chunk, and what it is to compute."""
+
     chunk_id: int
     token: str
+    worker: str
     job_id: int
+    pass_id: int | None
+    """The later pass that the chunk belongs to, if it is not the job's own."""
     first_seq: int
     size: int
     alone: bool
     """It lost a worker before, and may have been the cause."""
     wait_seconds: float
-    solver: str
-    max_guesses: int
-    analyses: str
-    count_limit: int | None
+    priority: str
+    passes: Sequence[str]
+    options: Mapping[str, Any]
+
+
+class Piece(NamedTuple):
+    """A run of rows that is cut from a chunk, with its input if the chunk has any."""
+
+    size: int
+    packed: bytes | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a worker has made of a chunk."""
+
+    done: Piece
+    """The first rows, which may be none. It has an input only where a part must be kept."""
+    write_rows: Callable[[Connection], None]
+    counts: Mapping[str, int]
+    solve_seconds: float
+    solved_at: float
+    rest: Sequence[Piece] = ()
+    keeps_first: bool = False
+    """The worker goes on with the first of the rest, under the same token."""
 
 
 # Built once: these run for every chunk, and building a statement costs more than running it.
@@ -46,24 +82,27 @@ _CLAIM = (
         started_at=Now(),
     )
     .returning(
-        Chunk.job_id, Chunk.first_seq, Chunk.size, Chunk.losses, Chunk.queued_at, Chunk.started_at
+        *(Chunk.job_id, Chunk.pass_id, Chunk.first_seq, Chunk.size),
+        *(Chunk.losses, Chunk.queued_at, Chunk.started_at),
     )
 )
-_OPTIONS = select(
-    Submission.solver, Submission.max_guesses, Submission.analyses, Submission.count_limit
+_JOB = select(
+    *(Submission.priority, Submission.maker, Submission.solver, Submission.max_guesses),
+    *(Submission.analyses, Submission.options),
 ).where(Submission.id == bindparam("job"))
+_PASS = select(LaterPass.__table__).where(LaterPass.id == bindparam("later"))
 _INPUT = select(ChunkInput.packed).where(ChunkInput.chunk_id == bindparam("chunk"))
 _DROP_INPUT = delete(ChunkInput).where(ChunkInput.chunk_id == bindparam("chunk"))
-_MARK_DONE = (
-    update(Chunk)
-    .where(_CHUNK, Chunk.token == bindparam("mine"))
-    .values(state="done", token=None, error=None)
+# With the size, as a cut that is repeated after a lost reply would still find its token.
+_FENCED = update(Chunk).where(
+    _CHUNK, Chunk.token == bindparam("mine"), Chunk.size == bindparam("n")
 )
 _NOW = select(Now())
 _STAMP = update(Chunk).where(_CHUNK)
 _DROP_ROWS = delete(Result).where(
     Result.job_id == bindparam("job"), Result.seq.between(bindparam("first"), bindparam("last"))
 )
+_RANK = case({name: rank for rank, name in enumerate(PRIORITIES)}, value=Submission.priority)
 
 
 def claim(connection: Connection, chunk_id: int, worker: str, token: str) -> Claim | None:
@@ -71,11 +110,39 @@ def claim(connection: Connection, chunk_id: int, worker: str, token: str) -> Cla
     row = connection.execute(_CLAIM, {"chunk": chunk_id, "mine": token, "by": worker}).first()
     if row is None:
         return None
-    options = connection.execute(_OPTIONS, {"job": row.job_id}).one()
-    waited = (row.started_at - row.queued_at).total_seconds()
+    later = row.pass_id and connection.execute(_PASS, {"later": row.pass_id}).one()
+    job_id = later.job_id if later else row.job_id
+    job = connection.execute(_JOB, {"job": job_id}).one()
+    if later:
+        passes, options = later.analyses.split(","), later.options
+    else:
+        passes = list(filter(None, (job.maker, "solve", *job.analyses.split(","))))
+        options = job.options | {"solver": job.solver, "max_guesses": job.max_guesses}
     return Claim(
-        chunk_id, token, row.job_id, row.first_seq, row.size, row.losses > 0, waited, *options
+        *(chunk_id, token, worker, job_id, row.pass_id, row.first_seq, row.size),
+        alone=row.losses > 0,
+        wait_seconds=(row.started_at - row.queued_at).total_seconds(),
+        priority=job.priority,
+        passes=passes,
+        options=options,
     )
+
+
+def belongs_elsewhere(connection: Connection, chunk_id: int, job_ids: Collection[int]) -> bool:
+    """Tell whether a chunk is queued for a job that is not one of these."""
+    job_id = connection.scalar(
+        select(JOB_OF_CHUNK).where(Chunk.id == chunk_id, Chunk.state == "queued")
+    )
+    return job_id is not None and job_id not in job_ids
+
+
+def next_for(connection: Connection, job_ids: Collection[int]) -> int | None:
+    """Find the next queued chunk of these jobs, or of one whose priority is above theirs."""
+    theirs = Submission.id.in_(job_ids)
+    highest = connection.scalar(select(_RANK).where(theirs).order_by(_RANK.desc()).limit(1)) or 0
+    queued = select(Chunk.id).join(Submission, Submission.id == JOB_OF_CHUNK)
+    queued = queued.where(Chunk.state == "queued", theirs | (highest < _RANK))
+    return connection.scalar(queued.order_by(_RANK.desc(), Chunk.id).limit(1))
 
 
 def packed_input(connection: Connection, claim: Claim) -> bytes | None:
@@ -89,33 +156,73 @@ def packed_input(connection: Connection, claim: Claim) -> bytes | None:
     return row[0] if row else None
 
 
-def finish(
-    connection: Connection,
-    claim: Claim,
-    write_rows: Callable[[Connection], None],
-    counts: Mapping[str, int],
-    solve_seconds: float,
-    solved_at: float,
-) -> bool:
-    """Mark the chunk done and put its rows in place of any that it had, or do neither."""
-    chunk = {"chunk": claim.chunk_id}
-    if not connection.execute(_MARK_DONE, {**chunk, "mine": claim.token, **counts}).rowcount:
-        return False
-    drop_rows(connection, claim.job_id, claim.first_seq, claim.size)
-    if not counts.get("n_gave_up"):
-        connection.execute(_DROP_INPUT, chunk)  # First, so that the rows can reuse its pages.
-    write_rows(connection)
-    now, write_seconds = connection.execute(_NOW).scalar_one(), time.monotonic() - solved_at
+def finish(connection: Connection, claim: Claim, report: Report) -> list[int] | None:
+    """Store the rows that are done and queue the rest, or do neither. Give the pieces' ids.
+
+    The chunk shrinks to what is done. If that is nothing, it becomes the first piece.
+    """
+    rest = list(report.rest)
+    kept: dict[str, Any] = {"state": "running", "token": claim.token}
+    outcome: dict[str, Any]
+    if report.done.size:
+        own, outcome = report.done, {"state": "done", "token": None, "error": None, **report.counts}
+    else:
+        own, outcome = rest.pop(0), dict.fromkeys(COUNTS, 0) | (kept if report.keeps_first else {})
+    fence = {"chunk": claim.chunk_id, "mine": claim.token, "n": claim.size}
+    if not connection.execute(_FENCED, {**fence, **outcome, "size": own.size}).rowcount:
+        return None
+    if claim.pass_id is None:
+        drop_rows(connection, claim.job_id, claim.first_seq, claim.size)
+        if report.rest or not report.counts.get("n_gave_up"):
+            # First, so that the rows can reuse its pages.
+            connection.execute(_DROP_INPUT, {"chunk": claim.chunk_id})
+            _keep_input(connection, claim.chunk_id, own)
+    ids = _add_pieces(connection, claim, claim.first_seq + own.size, rest)
+    if not report.done.size:
+        if not report.keeps_first:
+            release(connection, claim.chunk_id, claim.token)
+        return [claim.chunk_id, *ids]
+    if report.keeps_first:
+        running = {**kept, "worker": claim.worker, "attempts": 1, "started_at": Now()}
+        connection.execute(update(Chunk).filter_by(id=ids[0]).values(running))
+    report.write_rows(connection)
+    _stamp(connection, claim, report)
+    return ids
+
+
+def kept_claim(claim: Claim, report: Report, chunk_id: int) -> Claim:
+    """Give the claim on the piece that a worker has kept."""
+    first_seq, size = claim.first_seq + report.done.size, report.rest[0].size
+    return replace(claim, chunk_id=chunk_id, first_seq=first_seq, size=size, wait_seconds=0)
+
+
+def _add_pieces(connection: Connection, claim: Claim, seq: int, pieces: list[Piece]) -> list[int]:
+    owner = {"pass_id": claim.pass_id} if claim.pass_id else {"job_id": claim.job_id}
+    ids = []
+    for piece in pieces:
+        row = {**owner, "first_seq": seq, "size": piece.size}
+        ids.append(connection.execute(insert(Chunk).returning(Chunk.id), row).scalar_one())
+        _keep_input(connection, ids[-1], piece)
+        seq += piece.size
+    return ids
+
+
+def _keep_input(connection: Connection, chunk_id: int, piece: Piece) -> None:
+    if piece.packed:
+        connection.execute(insert(ChunkInput), {"chunk_id": chunk_id, "packed": piece.packed})
+
+
+def _stamp(connection: Connection, claim: Claim, report: Report) -> None:
+    now, write_seconds = connection.execute(_NOW).scalar_one(), time.monotonic() - report.solved_at
     times = {
         # Not the claim's time, or a first job's rate would count the solver's compilation.
-        "started_at": now - timedelta(seconds=solve_seconds + write_seconds),
+        "started_at": now - timedelta(seconds=report.solve_seconds + write_seconds),
         "finished_at": now,
         "wait_seconds": claim.wait_seconds,
-        "solve_seconds": solve_seconds,
+        "solve_seconds": report.solve_seconds,
         "write_seconds": write_seconds,
     }
-    connection.execute(_STAMP, {**chunk, **times})
-    return True
+    connection.execute(_STAMP, {"chunk": claim.chunk_id, **times})
 
 
 def drop_rows(connection: Connection, job_id: int, first_seq: int, size: int) -> None:
@@ -126,11 +233,14 @@ def drop_rows(connection: Connection, job_id: int, first_seq: int, size: int) ->
 
 def release(connection: Connection, chunk_id: int, token: str) -> None:
     """Hand the chunk back, with nothing held against it."""
-    connection.execute(_held(chunk_id, token).values(REQUEUED))
+    connection.execute(_held(token).filter_by(id=chunk_id).values(REQUEUED))
 
 
 def fail(connection: Connection, claim: Claim, error: str) -> bool:
-    """Count a failure of the chunk's own. It is queued again until it has had too many."""
+    """Count a failure of the chunk, or of the piece that was kept of it.
+
+    It is queued again until it has had too many.
+    """
     last = Chunk.failures + 1 >= MAX_FAILURES
     outcome = {
         "state": case((last, "failed"), else_="queued"),
@@ -138,9 +248,8 @@ def fail(connection: Connection, claim: Claim, error: str) -> bool:
         "failures": Chunk.failures + 1,
         "error": storable(error)[:MAX_ERROR_LENGTH],
     }
-    failed = connection.execute(_held(claim.chunk_id, claim.token).values(REQUEUED | outcome))
-    return bool(failed.rowcount)
+    return bool(connection.execute(_held(claim.token).values(REQUEUED | outcome)).rowcount)
 
 
-def _held(chunk_id: int, token: str) -> Update:
-    return update(Chunk).filter_by(id=chunk_id, token=token)
+def _held(token: str) -> Update:
+    return update(Chunk).filter_by(state="running", token=token)

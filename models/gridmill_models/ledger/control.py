@@ -1,72 +1,67 @@
-"""What a user does to a job: cancel, resume, retry, analyze, delete.
+"""What a user does to a job: cancel, resume, retry and delete."""
 
-Each locks the job's row before any chunk's, as the loader does, so they cannot deadlock.
-"""
+from sqlalchemy import ColumnElement, Connection, delete, or_, select, update
 
-from collections.abc import Collection
-from typing import Any
-
-from sqlalchemy import Connection, Row, delete, or_, select, update
-
+from gridmill_models.ledger import later
 from gridmill_models.ledger.claims import REQUEUED, drop_rows
-from gridmill_models.tables import Chunk, ChunkInput, JobGap, JobName, Submission
-from gridmill_solver.analyses.terms import ANALYSES, DEFAULT_COUNT_LIMIT
-from gridmill_solver.errors import InputError
+from gridmill_models.ledger.locking import (
+    UNDER_WAY,
+    change_job,
+    lock_chunks,
+    lock_job,
+    void_claims,
+)
+from gridmill_models.tables import Chunk, ChunkInput, JobGap, JobName, LaterPass, Submission
+from gridmill_solver.errors import InputError, NextStep
 
 
 def cancel(connection: Connection, job_id: int) -> None:
-    """Stop the load and void all claims. Rows that are written stay; so does a finished job."""
-    job = _lock(connection, job_id)
-    unfinished = update(Chunk).where(Chunk.job_id == job_id, Chunk.state.in_(("queued", "running")))
-    voided = connection.execute(unfinished.values(state="cancelled", token=None)).rowcount
-    if voided or not job.loaded:
-        _change(connection, job_id, cancelled=True, load_token=None)
+    """Stop the load and void all claims. Of a job that is solved, withdraw the later passes."""
+    job = lock_job(connection, job_id)
+    if _stop(connection, Chunk.job_id == job_id) or not job.loaded or job.cancelled:
+        change_job(connection, job_id, cancelled=True, load_token=None)
+        _stop(connection, _of_later_passes(job_id))
+    else:
+        later.withdraw(connection, job_id)
 
 
 def resume(connection: Connection, job_id: int) -> None:
-    if _lock(connection, job_id).deleting:
-        raise InputError(f"Job {job_id} is partly deleted; finish with `gridmill delete {job_id}`.")
-    _change(connection, job_id, cancelled=False)
-    connection.execute(update(Chunk).filter_by(job_id=job_id, state="cancelled").values(REQUEUED))
+    """Queue what a cancel stopped, but no pass that it withdrew."""
+    if lock_job(connection, job_id).deleting:
+        finish = NextStep.of("delete", job_id, purpose="to finish that")
+        raise InputError(f"Job {job_id} is partly deleted", finish)
+    change_job(connection, job_id, cancelled=False)
+    its = (Chunk.job_id == job_id) | _of_later_passes(job_id)
+    connection.execute(update(Chunk).where(its, Chunk.state == "cancelled").values(REQUEUED))
 
 
 def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
     """Queue the chunks that failed or hold a puzzle that gave up, and return their number."""
-    job = _lock(connection, job_id)
+    job, own = lock_job(connection, job_id), Chunk.job_id == job_id
     if job.cancelled:
-        raise InputError(f"Job {job_id} is cancelled; `gridmill resume {job_id}` comes first.")
+        raise InputError(
+            f"Job {job_id} is cancelled", NextStep.of("resume", job_id, purpose="first")
+        )
     if max_guesses is not None:
         if max_guesses < job.max_guesses:
             raise InputError(
                 f"Job {job_id} already allows {job.max_guesses} guesses; "
                 "give a larger --max-guesses."
             )
-        _change(connection, job_id, max_guesses=max_guesses)
-        _start_over(connection, job_id)
+        change_job(connection, job_id, max_guesses=max_guesses)
+        void_claims(connection, own)
     gave_up = (Chunk.state == "done") & (Chunk.n_gave_up > 0)
-    redo = update(Chunk).where(Chunk.job_id == job_id, or_(Chunk.state == "failed", gave_up))
     # A chunk that has killed a worker must still run alone.
-    afresh = {"failures": 0, "losses": (Chunk.losses > 0).cast(Chunk.losses.type)}
-    return connection.execute(redo.values(REQUEUED | afresh)).rowcount
-
-
-def add_analyses(
-    connection: Connection, job_id: int, names: Collection[str], count_limit: int | None
-) -> None:
-    """Queue every chunk again, unless the job has these analyses already."""
-    job = _lock(connection, job_id)
-    wanted = {*job.analyses.split(","), *names}
-    analyses = ",".join(name for name in ANALYSES if name in wanted)
-    limit = (count_limit or job.count_limit or DEFAULT_COUNT_LIMIT) if "count" in wanted else None
-    resume(connection, job_id)
-    if (analyses, limit) != (job.analyses, job.count_limit):
-        _change(connection, job_id, analyses=analyses, count_limit=limit)
-        _start_over(connection, job_id, "done")
+    afresh = REQUEUED | {"failures": 0, "losses": (Chunk.losses > 0).cast(Chunk.losses.type)}
+    redo = update(Chunk).where(or_(Chunk.state == "failed", gave_up)).values(afresh)
+    if to_solve := connection.execute(redo.where(own)).rowcount:
+        later.forget_withdrawn(connection, job_id)
+    return to_solve + connection.execute(redo.where(_of_later_passes(job_id))).rowcount
 
 
 def begin_delete(connection: Connection, job_id: int) -> None:
     cancel(connection, job_id)
-    _change(connection, job_id, cancelled=True, deleting=True, fingerprint=None)
+    change_job(connection, job_id, cancelled=True, deleting=True, fingerprint=None)
 
 
 def delete_some(connection: Connection, job_id: int) -> bool:
@@ -80,7 +75,9 @@ def delete_some(connection: Connection, job_id: int) -> bool:
 
 
 def delete_chunk(connection: Connection, job_id: int) -> bool:
-    """Delete a job's first chunk with its input and rows. False if it has none."""
+    """Delete a job's later passes, and its first chunk with its rows. False if it has no chunk."""
+    for pass_id in connection.scalars(select(LaterPass.id).filter_by(job_id=job_id)).all():
+        later.drop(connection, pass_id)
     chunks = select(Chunk.id, Chunk.first_seq, Chunk.size).filter_by(job_id=job_id)
     chunk = connection.execute(chunks.order_by(Chunk.first_seq).limit(1).with_for_update()).first()
     if chunk is None:
@@ -91,22 +88,11 @@ def delete_chunk(connection: Connection, job_id: int) -> bool:
     return True
 
 
-def _start_over(connection: Connection, job_id: int, *states: str) -> None:
-    """Void the claims made under a job's old options, and queue the chunks in `states` too.
-
-    Queued chunks are included because that waits for a claim which has yet to commit.
-    """
-    chunks = Chunk.job_id == job_id, Chunk.state.in_(("queued", "running", *states))
-    still_published = {"published": Chunk.published & (Chunk.state == "queued")}
-    connection.execute(update(Chunk).where(*chunks).values(REQUEUED | still_published))
+def _of_later_passes(job_id: int) -> ColumnElement[bool]:
+    return Chunk.pass_id.in_(select(LaterPass.id).filter_by(job_id=job_id, withdrawn=False))
 
 
-def _lock(connection: Connection, job_id: int) -> Row[Any]:
-    job = select(Submission.__table__).filter_by(id=job_id).with_for_update(key_share=True)
-    if row := connection.execute(job).first():
-        return row
-    raise InputError(f"Job {job_id} has been deleted; `gridmill status` lists the others.")
-
-
-def _change(connection: Connection, job_id: int, **values: object) -> None:
-    connection.execute(update(Submission).filter_by(id=job_id).values(**values))
+def _stop(connection: Connection, which: ColumnElement[bool]) -> int:
+    lock_chunks(connection, which)
+    stopped = update(Chunk).where(which, UNDER_WAY).values(state="cancelled", token=None)
+    return connection.execute(stopped).rowcount

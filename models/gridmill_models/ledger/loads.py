@@ -1,6 +1,5 @@
 """A loader's steps: take a job, store its chunks under a lease, and end the load."""
 
-import secrets
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,7 +9,15 @@ from gridmill_models.clock import Epoch
 from gridmill_models.layout import Layout
 from gridmill_models.ledger import control
 from gridmill_models.settings import lease_seconds
-from gridmill_models.tables import NO_LOADER, Chunk, ChunkInput, JobGap, Ledger, Submission
+from gridmill_models.tables import (
+    JOB_OF_CHUNK,
+    NO_LOADER,
+    Chunk,
+    ChunkInput,
+    JobGap,
+    Ledger,
+    Submission,
+)
 from gridmill_solver.errors import GridmillError
 
 
@@ -60,19 +67,33 @@ def find_or_create(
             if changes:
                 connection.execute(update(Submission).where(same).values(changes))
             if "priority" in changes:
-                queued = update(Chunk).filter_by(job_id=job_id, state="queued")
+                queued = update(Chunk).where(JOB_OF_CHUNK.in_([job_id]), Chunk.state == "queued")
                 connection.execute(queued.values(published=False))
             return job_id, False
     new = connection.execute(insert(Submission).values(job).returning(Submission.id))
     return new.scalar_one(), True
 
 
-def take(connection: Connection, job_id: int) -> Load | None:
-    """Become the job's loader, unless it is loaded or cancelled, or its loader is alive."""
-    token = secrets.token_hex(16)
+def plan(connection: Connection, job_id: int, count: int) -> None:
+    """Queue the chunks of a new job that has a `maker`. They need no input, so it is loaded."""
+    size = submission(connection, job_id).chunk_size
+    runs = ((first, min(size, count + 1 - first)) for first in range(1, count + 1, size))
+    chunks = [{"job_id": job_id, "first_seq": first, "size": rows} for first, rows in runs]
+    connection.execute(insert(Chunk), chunks)
+    connection.execute(update(Submission).filter_by(id=job_id).values(loaded=True))
+
+
+def taken_with(connection: Connection, token: str) -> int | None:
+    """Find the job that a step took, whose reply was then lost."""
+    return connection.scalar(select(Submission.id).filter_by(load_token=token))
+
+
+def take(connection: Connection, job_id: int, token: str) -> Load | None:
+    """Become the job's loader, unless it is loaded or cancelled, or another loader is alive."""
+    is_free = NO_LOADER | (Submission.load_token == token)
     taken = connection.execute(
         update(Submission)
-        .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, NO_LOADER)
+        .where(Submission.id == job_id, ~Submission.loaded, ~Submission.cancelled, is_free)
         .values(load_token=token, load_lease_until=Epoch() + lease_seconds(), load_error=None)
         .returning(Submission.priority, Submission.chunk_size, Submission.readers_version)
     ).first()

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, case, delete, exists, insert, select, text, u
 from gridmill_models.clock import Epoch, Now
 from gridmill_models.ledger.claims import REQUEUED
 from gridmill_models.settings import WRITER_PREFIX, lease_seconds
-from gridmill_models.tables import NO_LOADER, Chunk, Submission, Worker
+from gridmill_models.tables import JOB_OF_CHUNK, NO_LOADER, Chunk, Submission, Worker
 
 # A lost worker says little about its chunk, so this is high. It ends the rare chunk that takes
 # down a whole container, where no process is left to see that it ran alone.
@@ -98,7 +98,7 @@ def waiting(connection: Connection, priority: str, *, published: bool, limit: in
     chunks = (
         select(Chunk.id)
         .filter_by(state="queued", published=published)
-        .join(Submission)
+        .join(Submission, Submission.id == JOB_OF_CHUNK)
         .where(Submission.priority == priority)
     )
     return list(connection.scalars(chunks.order_by(Chunk.id).limit(limit)))

@@ -5,11 +5,25 @@ from collections.abc import Container, Iterable, Sequence
 import pyarrow as pa
 
 from gridmill_models.progress import JobStatus
-from gridmill_solver.errors import InputError
+from gridmill_models.queries.selection import Selection
+from gridmill_solver.errors import GridmillError, InputError, NextStep
+from gridmill_solver.passes.declare import Column, Kind
+from gridmill_solver.passes.lookup import ANALYSES, ANALYSIS_OF, COLUMNS, FILTERS, options_of
 
 OWN_WORDS = {b"holds": b"words"}
 """Marks text that no user wrote, which no format needs to quote or escape."""
 JSON = {b"holds": b"json"}
+
+
+def _field(column: Column) -> pa.Field:
+    if column.kind is Kind.number:
+        return pa.field(column.name, "float64" if column.tenths else f"int{column.bits}")
+    if column.kind is Kind.flag:
+        return pa.field(column.name, pa.bool_())
+    return pa.field(
+        column.name, pa.string(), metadata=None if column.kind is Kind.text else OWN_WORDS
+    )
+
 
 FIELDS = {
     field.name: field
@@ -19,29 +33,15 @@ FIELDS = {
         pa.field("file", pa.string()),
         pa.field("line", pa.int64()),
         pa.field("puzzle", pa.string(), metadata=OWN_WORDS),
-        pa.field("solution", pa.string(), metadata=OWN_WORDS),
-        pa.field("status", pa.string(), metadata=OWN_WORDS),
-        pa.field("clues", pa.int16()),
-        pa.field("guesses", pa.int64()),
-        pa.field("solve_ns", pa.int64()),
+        *(_field(column) for name, column in COLUMNS.items() if name not in ANALYSIS_OF),
         pa.field("answer_ok", pa.bool_()),
         pa.field("detail", pa.string()),
         pa.field("extra", pa.string(), metadata=JSON),
-        pa.field("canonical", pa.string(), metadata=OWN_WORDS),
-        pa.field("grade", pa.string(), metadata=OWN_WORDS),
-        pa.field("minimal", pa.bool_()),
-        pa.field("solution_count", pa.int64()),
-        pa.field("count_capped", pa.bool_()),
+        *(_field(COLUMNS[name]) for name in ANALYSIS_OF),
         pa.field("stored_answer", pa.string()),
     )
 }
-ANALYSIS_OF = {
-    "canonical": "canonical",
-    "grade": "grade",
-    "minimal": "minimal",
-    "solution_count": "count",
-    "count_capped": "count",
-}
+GRID_COLUMNS = ("puzzle", *(name for name, c in COLUMNS.items() if c.kind is Kind.grid))
 
 
 def is_users_text(field: pa.Field) -> bool:
@@ -49,12 +49,23 @@ def is_users_text(field: pa.Field) -> bool:
 
 
 def has_column(job: JobStatus, name: str) -> bool:
-    return name not in ANALYSIS_OF or ANALYSIS_OF[name] in job.analyses
+    return name not in ANALYSIS_OF or ANALYSIS_OF[name] in job.filled
+
+
+def declared_columns(job: JobStatus) -> list[Column]:
+    """List the columns that passes have filled in every row of a job."""
+    return [column for name, column in COLUMNS.items() if has_column(job, name)]
 
 
 def default_columns(job: JobStatus) -> list[str]:
     hidden = ["stored_answer"] + ["file"] * (not job.many_files)
     return [name for name in FIELDS if name not in hidden and has_column(job, name)]
+
+
+def sort_column(job: JobStatus, order: str) -> str:
+    """Give the column that an order takes from the largest down."""
+    hardest = "rating" if has_column(job, "rating") else "guesses"
+    return {"hardest": hardest, "slowest": "solve_ns"}.get(order, order)
 
 
 def schema_of(names: Iterable[str], as_text: Container[str] = ()) -> pa.Schema:
@@ -64,10 +75,33 @@ def schema_of(names: Iterable[str], as_text: Container[str] = ()) -> pa.Schema:
     )
 
 
-def require_columns(job: JobStatus, names: Sequence[str]) -> None:
+def require_columns(job: JobStatus, names: Sequence[str], alternative: str = "") -> None:
+    """Refuse a column that is empty or only partly filled, which would pass for an answer."""
     for name in names:
         if name not in FIELDS:
             raise InputError(f"There is no column {name!r}; choose from {', '.join(FIELDS)}.")
-        if not has_column(job, name):
-            command = f"gridmill analyze {job.id} --analyze {ANALYSIS_OF[name]}"
-            raise InputError(f"Job {job.id} has no `{name}`; add it with `{command}`.")
+        if has_column(job, name):
+            continue
+        analysis = ANALYSIS_OF[name]
+        partial = next((one for one in job.passes[::-1] if analysis in one.analyses), None)
+        options = options_of([analysis], partial.options) if partial else {}
+        step = NextStep.of(
+            "analyze", job.id, purpose=f"first{alternative}", analyze=analysis, **options
+        )
+        if not partial or partial.state == "done":
+            raise InputError(f"Job {job.id} has no `{name}`", step)
+        if partial.state == "failed":
+            step = NextStep.of("retry", job.id, purpose="first")
+        share = f"{partial.done:,} of {partial.total:,} rows"
+        raise GridmillError(f"Job {job.id} has `{name}` for only {share}", step)
+
+
+def require_filterable(job: JobStatus, selection: Selection) -> None:
+    """Refuse filters that the job's analyses, as they were run, cannot decide."""
+    filters = selection.filters
+    require_columns(job, [FILTERS[name].name for name in filters])
+    for analysis in job.filled:
+        if better := ANALYSES[analysis].lacks(job.options, filters):
+            options = options_of([analysis], better)
+            step = NextStep.of("analyze", job.id, purpose="first", analyze=analysis, **options)
+            raise InputError(f"The `{analysis}` of job {job.id} stopped too early to tell", step)

@@ -49,7 +49,7 @@ class Time:
         if not self.chunks:
             return None
         if self.chunks == 1:
-            return "It is one chunk, so more workers would need a smaller --chunk-size."
+            return "It was too little work to share, so more workers would not help."
         if self.writing > self.solving:
             return "Writing took longer than solving, so more workers would help little."
         if self.waiting < self.solving + self.writing:

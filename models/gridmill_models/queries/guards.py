@@ -14,7 +14,7 @@ from gridmill_models.database import Database
 from gridmill_models.engines import explain
 from gridmill_solver.errors import InputError
 
-_ONLY_READS = "`gridmill sql` only reads, so give it one SELECT"
+_ONLY_READS = "`sql` only reads, so give it one SELECT"
 
 _SQLITE_READS = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_RECURSIVE)
 _SQLITE_PRAGMAS = ("table_info", "table_xinfo", "table_list", "index_list", "index_info")
@@ -135,7 +135,7 @@ def _refuse_volatile_calls(query: str, volatile: list[str]) -> None:
     for name in volatile:
         as_word = rf"(?<![a-z_]){re.escape(name)}(?![a-z0-9_])"
         if not _HARMLESS.fullmatch(name) and re.search(as_word, text):
-            raise InputError(f"`gridmill sql` only reads, and {name} may do more; leave it out.")
+            raise InputError(f"`sql` only reads, and {name} may do more; leave it out.")
 
 
 def _load_as_text(adapters: Any) -> None:

@@ -28,11 +28,10 @@ from sqlalchemy import (
     literal_column,
 )
 
-from gridmill_models.queries.columns import is_users_text
+from gridmill_models.queries.columns import GRID_COLUMNS, is_users_text
 from gridmill_solver.terms import CELLS
 
 _COMMA, _NOT_UTF8 = ord(","), 0xFF
-_GRIDS = ("puzzle", "solution", "canonical")
 _NO_GRID = literal_column(f"'{' ' * CELLS}'", Text)
 _NOTHING = literal_column("''", Text)
 
@@ -55,7 +54,7 @@ def fetch(connection: Connection, query: Select[Any], schema: pa.Schema) -> pa.R
     parts = iter(row)
     arrays: list[pa.Array] = []
     for field in schema:
-        if field.name in _GRIDS:
+        if field.name in GRID_COLUMNS:
             arrays.append(_grids(next(parts)))
         elif is_users_text(field):
             arrays.append(_users_text(next(parts), next(parts), arrays[0]))
@@ -87,7 +86,7 @@ def _joins(columns: list[Sql], schema: pa.Schema, on_sqlite: bool) -> Iterator[S
         return as_bytes(joined if where is None else joined.filter(where))
 
     for column, field in zip(columns, schema, strict=True):
-        if field.name in _GRIDS:
+        if field.name in GRID_COLUMNS:
             join = func.group_concat if on_sqlite else func.string_agg
             yield as_bytes(join(func.coalesce(column, _NO_GRID), _NOTHING))
             continue

@@ -30,10 +30,10 @@ from sqlalchemy.exc import OperationalError
 
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
-from gridmill_models.queries.columns import schema_of
+from gridmill_models.queries.columns import require_columns, schema_of
 from gridmill_models.queries.interrupts import interruptible
 from gridmill_models.queries.scan import RESULTS, WINDOW_ROWS, Scan, Window
-from gridmill_solver.errors import GridmillError, InputError
+from gridmill_solver.errors import GridmillError, NextStep
 
 _scratch = MetaData()
 _KEYS = Table(
@@ -57,24 +57,14 @@ _REPEATS = Table(
 
 def require_comparable(job: JobStatus, *, exact: bool) -> None:
     """A puzzle that has no row or no canonical form yet would pass for one that is not shared."""
-    if not job.finished:
-        if not job.ended:
-            command = f"wait {job.id}"
-        elif job.state == "cancelled" or not job.loaded:
-            command = f"resume {job.id}"
-        elif job.failed_chunks:
-            command = f"retry {job.id}"
-        else:
-            command = f"retry {job.id} --max-guesses {job.next_max_guesses}"
+    if not job.solved:
+        step = job.advice and job.ended and job.advice.next_step
         raise GridmillError(
-            f"Job {job.id} is unfinished, so a duplicate could be missed; "
-            f"run `gridmill {command}` first."
+            f"Job {job.id} is unfinished, so a duplicate could be missed",
+            step or NextStep.of("status" if job.ended else "wait", job.id, purpose="first"),
         )
-    if not exact and "canonical" not in job.analyses:
-        raise InputError(
-            f"Job {job.id} has no canonical forms; run `gridmill analyze {job.id} --analyze "
-            "canonical` first, or compare the text alone with --exact."
-        )
+    if not exact:
+        require_columns(job, ["canonical"], ", or compare the text alone with --exact")
 
 
 class Repeats:

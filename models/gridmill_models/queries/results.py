@@ -12,20 +12,27 @@ import pyarrow.compute as pc
 
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, find_job
-from gridmill_models.queries.columns import default_columns, require_columns, schema_of
+from gridmill_models.queries.columns import (
+    FIELDS,
+    default_columns,
+    require_columns,
+    require_filterable,
+    schema_of,
+    sort_column,
+)
 from gridmill_models.queries.repeats import find_repeats, require_comparable
-from gridmill_models.queries.scan import Batches, Scan, Window, filtered_columns
-from gridmill_models.queries.selection import EVERYTHING, SORTS, Selection
+from gridmill_models.queries.scan import Batches, Scan, Window
+from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.queries.sorting import sorted_rows
 from gridmill_solver.errors import InputError
 
 log = logging.getLogger("gridmill")
 
-_NUMBERS = frozenset({"job_id", "line", "clues", "guesses", "solve_ns", "solution_count"})
+_NUMBERS = {name for name, field in FIELDS.items() if pa.types.is_integer(field.type)} - {"seq"}
 
 
 class Results:
-    """Iterate over it for Arrow batches. Each pass reads the database afresh."""
+    """Iterate over it for Arrow batches. Each iteration reads the database afresh."""
 
     def __init__(
         self,
@@ -38,8 +45,10 @@ class Results:
     ) -> None:
         """With `to_print`, numbers may come as text, which spares parsing and printing them."""
         names = list(dict.fromkeys(columns or default_columns(job)))
-        require_columns(job, names + filtered_columns(selection))
-        as_text = _NUMBERS - {SORTS.get(selection.sort or "")} if to_print else ()
+        self._sort_by = [sort_column(job, selection.sort)] if selection.sort else []
+        require_columns(job, names + self._sort_by)
+        require_filterable(job, selection)
+        as_text = _NUMBERS - {*self._sort_by} if to_print else ()
         self.job = job
         self.selection = selection
         self.schema: pa.Schema = schema_of(names, as_text)
@@ -47,7 +56,7 @@ class Results:
         self.others = list({other.id: other for other in found}.values())
         """The jobs that `not_in` names."""
         self.shared = 0
-        """How many rows `not_in` left out in the last pass."""
+        """How many rows `not_in` left out in the last iteration."""
         self.repeated = 0
         """How many more `distinct` left out."""
         for other in self.others:
@@ -107,8 +116,7 @@ class Results:
 
     def _chosen(self) -> Iterable[pa.RecordBatch]:
         """The `seq` of the rows that are sampled or sorted, in their final order."""
-        chosen = self.selection
-        keys = [SORTS[chosen.sort]] if chosen.sort else []
+        chosen, keys = self.selection, self._sort_by
         order = [*((key, "descending") for key in keys), ("seq", "ascending")]
         schema = schema_of(["seq", *keys])
         batches: Iterable[pa.RecordBatch] = (b.select(schema.names) for b in self._in_order(keys))

@@ -31,9 +31,11 @@ from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import packed
 from gridmill_models.queries.columns import is_users_text, schema_of
-from gridmill_models.queries.selection import BOUNDED, Selection
+from gridmill_models.queries.selection import Selection
 from gridmill_models.tables import Chunk, JobGap, Result, Submission
 from gridmill_solver.errors import GridmillError
+from gridmill_solver.passes.declare import Kind
+from gridmill_solver.passes.lookup import FILTERS
 
 WINDOW_ROWS = 40_000
 _WINDOW_CHUNKS = 16
@@ -70,11 +72,6 @@ def windows(chunks: Iterable[Sequence[int]]) -> list[Window]:
             )
             joined = 1
     return found
-
-
-def filtered_columns(selection: Selection) -> list[str]:
-    used = [column for name, column in BOUNDED.items() if selection.bounds(name) != (None, None)]
-    return used + ["grade"] * bool(selection.grades) + ["minimal"] * (selection.minimal is not None)
 
 
 class Scan:
@@ -226,8 +223,6 @@ def _constants(job: JobStatus) -> dict[str, object]:
 
 def _filters(job: JobStatus, selection: Selection) -> Iterator[ColumnElement[bool]]:
     row = RESULTS.c
-    if selection.statuses:
-        yield row.status.in_(selection.statuses)
     if selection.wrong_answer:
         yield row.answer_ok.is_(False)
     if selection.missing_answer is not None:
@@ -237,18 +232,18 @@ def _filters(job: JobStatus, selection: Selection) -> Iterator[ColumnElement[boo
         yield missing if selection.missing_answer else ~missing
     if selection.clean:
         yield (row.status == "unique") & row.answer_ok.is_not(False)
-    if selection.grades:
-        yield row.grade.in_(selection.grades)
-    if selection.minimal is not None:
-        yield row.minimal.is_(bool(selection.minimal))
     if selection.from_seq:
         yield row.seq >= int(selection.from_seq)
-    for name, column in BOUNDED.items():
-        least, most = selection.bounds(name)
-        if least is not None:
-            yield row[column] >= literal(int(least), BigInteger)
-        if most is not None:
-            yield row[column] <= literal(int(most), BigInteger)
+    for name, value in selection.filters.items():
+        declared = FILTERS[name]
+        column = row[declared.name]
+        if declared.kind is Kind.category:
+            yield column.in_(value)
+        elif declared.kind is Kind.flag:
+            yield column.is_(bool(value))
+        else:
+            bound = literal(float(value)) if declared.tenths else literal(int(value), BigInteger)
+            yield column >= bound if name.startswith("min_") else column <= bound
 
 
 def _needed_counts(selection: Selection) -> Iterator[Any]:

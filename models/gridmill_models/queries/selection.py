@@ -1,38 +1,31 @@
 """Which of a job's results to read, and in what order."""
 
+import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from gridmill_models.declared import Filters
 from gridmill_models.references import JobRef
-from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.errors import InputError
-from gridmill_solver.terms import STATUSES
+from gridmill_solver.passes.declare import Kind
+from gridmill_solver.passes.lookup import COLUMNS, FILTERS
 
-SORTS = {"hardest": "guesses", "slowest": "solve_ns"}
-"""Each order, and the column that it takes from the largest down."""
-BOUNDED = {"clues": "clues", "guesses": "guesses", "solutions": "solution_count"}
-"""The names that have a `min_` and a `max_`, and their columns."""
+SORTS = ("hardest", "slowest", *(name for name, c in COLUMNS.items() if c.kind is Kind.number))
 _LARGEST = 2**63 - 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class Selection:
-    """The steps apply in this order: filters, `not_in`, `distinct`, `sample`, `sort`, `limit`."""
+class Selection(Filters):
+    """Chooses rows. The steps apply in this order: filters, `not_in`, `distinct`, `sample`,
+    `sort`, `limit`. The filters on the passes' columns are fields of the base class.
+    """
 
-    status: str | Sequence[str] = ()
     wrong_answer: bool = False
     missing_answer: bool | None = None
     """Only puzzles without an answer in a file that has answers, or if False, only the others."""
     clean: bool = False
     """Only `unique` puzzles whose stored answer is not wrong."""
-    min_clues: int | None = None
-    max_clues: int | None = None
-    min_guesses: int | None = None
-    max_guesses: int | None = None
-    grade: str | Sequence[str] = ()
-    minimal: bool | None = None
-    min_solutions: int | None = None
-    max_solutions: int | None = None
     from_seq: int | None = None
     not_in: JobRef | Sequence[JobRef] | None = None
     """Leave out the puzzles that this other job has, or any of these."""
@@ -46,24 +39,27 @@ class Selection:
     limit: int | None = None
 
     def __post_init__(self) -> None:
-        _require_among("status", self.statuses, STATUSES)
-        _require_among("grade", self.grades, GRADES)
-        _require_among("order", _names(self.sort or ()), tuple(SORTS))
-        bounds = [f"{end}_{name}" for name in BOUNDED for end in ("min", "max")]
-        for name in (*bounds, "from_seq", "sample", "seed", "limit"):
-            value = getattr(self, name)
-            if value is not None and not (hasattr(value, "__index__") and 0 <= value <= _LARGEST):
-                raise InputError(f"{name} cannot be {value!r}; give a whole number from 0 up.")
+        for name, value in self.filters.items():
+            if (column := FILTERS[name]).kind is Kind.category:
+                _require_among(name, value, column.words)
+            elif column.kind is Kind.number:
+                _require_number(name, value, whole=not column.tenths)
+        _require_among("order", _names(self.sort or ()), SORTS)
+        for name in ("from_seq", "sample", "seed", "limit"):
+            _require_number(name, getattr(self, name), whole=True)
         if self.exact and not self.compares:
             raise InputError("--exact says how to compare; add --distinct or --not-in.")
 
     @property
-    def statuses(self) -> tuple[str, ...]:
-        return _names(self.status)
+    def filters(self) -> dict[str, Any]:
+        """The filters on the passes' columns that are set. A category's is a tuple."""
+        given = {name: value for name in FILTERS if (value := getattr(self, name)) is not None}
+        words = {n: _names(v) for n, v in given.items() if FILTERS[n].kind is Kind.category}
+        return {name: value for name, value in (given | words).items() if words.get(name, True)}
 
     @property
-    def grades(self) -> tuple[str, ...]:
-        return _names(self.grade)
+    def statuses(self) -> tuple[str, ...]:
+        return _names(self.status)
 
     @property
     def compares(self) -> bool:
@@ -76,8 +72,11 @@ class Selection:
             return tuple(self.not_in)
         return () if self.not_in is None else (self.not_in,)
 
-    def bounds(self, name: str) -> tuple[int | None, int | None]:
-        return getattr(self, f"min_{name}"), getattr(self, f"max_{name}")
+
+def _require_number(name: str, value: Any, *, whole: bool) -> None:
+    is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
+    if value is not None and not (is_number and 0 <= value <= _LARGEST):
+        raise InputError(f"{name} cannot be {value!r}; give a {'whole ' * whole}number from 0 up.")
 
 
 def _names(given: str | Sequence[str]) -> tuple[str, ...]:

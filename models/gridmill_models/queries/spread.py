@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 
-EVERY_CLUE_COUNT = np.arange(83)
 ONE_TWO_FIVE = np.array([0, *(step * 10**power for power in range(19) for step in (1, 2, 5))])
 """The edges of bars for values that span many powers of ten."""
 _LEAST_BACKLOG = 200_000
@@ -16,8 +15,8 @@ _LEAST_BACKLOG = 200_000
 
 @dataclass(frozen=True)
 class Bar:
-    low: int
-    high: int
+    low: float
+    high: float
     """Both ends belong to it."""
     count: int
 
@@ -27,26 +26,27 @@ class Spread:
     """Percentiles are interpolated between neighbours, as NumPy and pandas do by default."""
 
     count: int
-    min: int
+    min: float
     mean: float
     median: float
     p99: float
-    max: int
+    max: float
     histogram: list[Bar]
 
 
 class Frequencies:
-    """Its memory grows with the number of different values, not with the number of rows."""
+    """Counts each value. Its memory grows with the different values, not with the rows."""
 
-    def __init__(self, edges: Numbers) -> None:
-        self._edges = edges
+    def __init__(self, bar_width: int | None = None, *, tenths: bool = False) -> None:
+        self._bar_width = bar_width
+        self._tenths = tenths
         self._values: Numbers = np.empty(0, np.int64)
         self._counts: Numbers = np.empty(0, np.int64)
         self._backlog: list[Numbers] = []
         self._waiting = 0
 
-    def add(self, values: Numbers) -> None:
-        self._backlog.append(values)
+    def add(self, values: NDArray[np.number]) -> None:
+        self._backlog.append((np.rint(10 * values) if self._tenths else values).astype(np.int64))
         self._waiting += len(values)
         if self._waiting > max(len(self._values), _LEAST_BACKLOG):
             self._merge()
@@ -57,8 +57,12 @@ class Frequencies:
             return None
         total = int(self._counts.sum())
         mean = float((self._values.astype(np.float64) * self._counts).sum()) / total
-        least, most = int(self._values[0]), int(self._values[-1])
-        return Spread(total, least, mean, self._at(0.5), self._at(0.99), most, self._bars())
+        least, most = (self._shown(int(self._values[at])) for at in (0, -1))
+        median, p99 = (self._shown(self._at(share)) for share in (0.5, 0.99))
+        return Spread(total, least, self._shown(mean), median, p99, most, self._bars())
+
+    def _shown(self, value: float) -> float:
+        return round(value / 10, 9) if self._tenths else value
 
     def _merge(self) -> None:
         if not self._backlog:
@@ -78,7 +82,11 @@ class Frequencies:
         return float(round(below + (above - below) * (place % 1), 6))
 
     def _bars(self) -> list[Bar]:
-        places = self._edges.searchsorted(self._values, "right") - 1
-        counts, edges = np.bincount(places, self._counts), self._edges.tolist()
-        used = range(places[0], len(counts))
-        return [Bar(edges[i], edges[i + 1] - 1, int(counts[i])) for i in used]
+        width = self._bar_width
+        bounds = np.arange(0, self._values[-1] + width + 1, width) if width else ONE_TWO_FIVE
+        places = bounds.searchsorted(self._values, "right") - 1
+        counts, edges = np.bincount(places, self._counts), bounds.tolist()
+        return [
+            Bar(self._shown(edges[at]), self._shown(edges[at + 1] - 1), int(counts[at]))
+            for at in range(places[0], len(counts))
+        ]

@@ -7,56 +7,41 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from sqlalchemy import select
 
 from gridmill_models.database import Database
+from gridmill_models.declared import Figures
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries import effort
-from gridmill_models.queries.columns import has_column, schema_of
+from gridmill_models.queries.columns import declared_columns, has_column, schema_of, sort_column
 from gridmill_models.queries.scan import Scan, windows
 from gridmill_models.queries.selection import EVERYTHING
 from gridmill_models.queries.sorting import first_rows
-from gridmill_models.queries.spread import EVERY_CLUE_COUNT, ONE_TWO_FIVE, Frequencies, Spread
+from gridmill_models.queries.spread import Frequencies
 from gridmill_models.tables import Chunk
-from gridmill_solver.analyses.terms import GRADES
+from gridmill_solver.passes.declare import Column, Kind
 
 HARDEST = 5
-_EDGES = {
-    "clues": EVERY_CLUE_COUNT,
-    "guesses": ONE_TWO_FIVE,
-    "solve_ns": ONE_TWO_FIVE,
-    "solution_count": ONE_TWO_FIVE,
-}
-_COUNTED = ("grade", "minimal", "count_capped")
-_HARDEST_FIRST = [("guesses", "descending"), ("seq", "ascending")]
-_RANKED = schema_of(["seq", "guesses"])
 _HARDEST_COLUMNS = ["seq", "file", "line", "puzzle", "status", "clues", "guesses", "solve_ns"]
+_RATING_COLUMNS = ["rating", "rating_capped", "technique"]
 _CHUNKS_A_STEP = 16
 
 
 @dataclass(frozen=True)
-class Stats:
+class Stats(Figures):
     """Figures for the chunks that are done. One that needs an analysis is None without it."""
 
     job: JobStatus
     rows: int
-    clues: Spread | None
-    guesses: Spread | None
-    solve_ns: Spread | None
-    solution_count: Spread | None
-    count_capped: int | None
-    grades: dict[str, int] | None
-    minimal: int | None
     hardest: list[dict[str, Any]]
     workers: list[effort.WorkerShare]
     time: effort.Time
 
 
-class Tally:
-    """Remembers which of a job's chunks it has read, and starts over if one is written anew."""
+class StatsCollector:
+    """Sums up a job's rows. It remembers the chunks it has read, until one is written anew."""
 
     def __init__(self, database: Database, job: JobStatus) -> None:
         self._scan = Scan(database, job, EVERYTHING)
@@ -66,28 +51,37 @@ class Tally:
         self._job = job
         self._read: dict[int, datetime | None] = {}
         self._rows = 0
-        self._spreads = {n: Frequencies(edges) for n, edges in _EDGES.items() if has_column(job, n)}
-        self._counts = {name: Counter[object]() for name in _COUNTED if has_column(job, name)}
-        self._hardest = _RANKED.empty_table()
+        self._columns = [column for column in declared_columns(job) if column.figure]
+        self._spreads = {
+            column.name: Frequencies(column.bar_width, tenths=column.tenths)
+            for column in self._columns
+            if column.kind is Kind.number
+        }
+        self._counts = {
+            c.name: Counter[object]() for c in self._columns if c.name not in self._spreads
+        }
+        self._hardest = schema_of(["seq", sort_column(job, "hardest")]).empty_table()
 
     def stats(self, job: JobStatus, seconds: float = math.inf) -> Stats:
         """Read the chunks that are new, for about `seconds` at most, and sum up."""
         self._catch_up(job, time.monotonic() + seconds)
-        database, counts = self._scan.database, self._counts
+        database = self._scan.database
         hardest = self._hardest.drop_null()["seq"].to_pylist()
-        picked = self._scan.pick(hardest, _HARDEST_COLUMNS)
-        spreads = {name: found.spread() for name, found in self._spreads.items()}
+        shown = _HARDEST_COLUMNS + _RATING_COLUMNS * has_column(job, "rating")
         return Stats(
             job=job,
             rows=self._rows,
-            **{name: spreads.get(name) for name in _EDGES},
-            count_capped=counts["count_capped"][True] if "count_capped" in counts else None,
-            grades={name: counts["grade"][name] for name in GRADES} if "grade" in counts else None,
-            minimal=counts["minimal"][True] if "minimal" in counts else None,
-            hardest=[row for batch in picked for row in batch.to_pylist()],
+            hardest=[row for batch in self._scan.pick(hardest, shown) for row in batch.to_pylist()],
             workers=database.ask(effort.worker_shares, job.id),
             time=database.ask(effort.time_spent, job.id),
+            **{str(column.figure): self._figure(column) for column in self._columns},
         )
+
+    def _figure(self, column: Column) -> Any:
+        if column.kind is Kind.number:
+            return self._spreads[column.name].spread()
+        counts = self._counts[column.name]
+        return counts[True] if column.kind is Kind.flag else {w: counts[w] for w in column.words}
 
     def _catch_up(self, job: JobStatus, deadline: float) -> None:
         query = select(Chunk.first_seq, Chunk.size, Chunk.finished_at).order_by(Chunk.first_seq)
@@ -95,7 +89,8 @@ class Tally:
             done = connection.execute(query.filter_by(job_id=job.id, state="done")).all()
             self._scan.require_whole(connection)
         stamps = {chunk.first_seq: chunk.finished_at for chunk in done}
-        if job.analyses != self._job.analyses or not self._read.items() <= stamps.items():
+        is_same = (job.filled, job.options) == (self._job.filled, self._job.options)
+        if not (is_same and self._read.items() <= stamps.items()):
             self._begin(job)
         new = [chunk for chunk in done if chunk.first_seq not in self._read]
         for start in range(0, len(new), _CHUNKS_A_STEP):
@@ -114,9 +109,11 @@ class Tally:
     def _add(self, batch: pa.RecordBatch) -> None:
         self._rows += len(batch)
         for name, frequencies in self._spreads.items():
-            frequencies.add(batch[name].drop_null().to_numpy().astype(np.int64))
+            frequencies.add(batch[name].drop_null().to_numpy())
         for name, counts in self._counts.items():
             for entry in pc.value_counts(batch[name]).to_pylist():
                 counts[entry["values"]] += entry["counts"]
-        candidates = [*self._hardest.to_batches(), batch.select(_RANKED.names)]
-        self._hardest = first_rows(candidates, _RANKED, _HARDEST_FIRST, HARDEST)
+        ranked = self._hardest.schema
+        candidates = [*self._hardest.to_batches(), batch.select(ranked.names)]
+        order = [(ranked.names[1], "descending"), ("seq", "ascending")]
+        self._hardest = first_rows(candidates, ranked, order, HARDEST)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.analyses.row_pairs import RowPairs, row_pairs
-from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import is_set
 from gridmill_solver.terms import CELLS
@@ -47,6 +47,10 @@ class Scratch(NamedTuple):
     """With `rows` and `columns`, the symmetry under trial. By old digit: the new one."""
     best: NDArray[np.int64]
     """The rows of the smallest solution so far, each as a number."""
+
+
+def as_pass(given: PassInput) -> Columns:
+    return {"canonical": canonical_forms(given.puzzles, given.solutions, given.stop)}
 
 
 def canonical_forms(puzzles: Grids, solutions: Grids, stop: Stop) -> Grids:

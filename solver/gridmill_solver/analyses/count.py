@@ -16,10 +16,11 @@ from gridmill_solver.analyses.board import (
     settle,
 )
 from gridmill_solver.analyses.guessing import CHOICES, Blame, add_blame, careful_guess, quick_guess
-from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import end_of_turn, must_pause
-from gridmill_solver.terms import CELLS
+from gridmill_solver.passes.declare import Options
+from gridmill_solver.terms import CELLS, Status
 
 PATIENCE = 64
 """How many dead ends in a row the quick guesses may lead to."""
@@ -40,6 +41,18 @@ class Search(NamedTuple):
 
 CELL, DIGIT, CHANGED = range(3)
 PUZZLE, HEIGHT, DEAD_ENDS = range(3)
+
+
+def as_pass(given: PassInput) -> Columns:
+    """Search only the puzzles with several solutions. The solver has counted the others."""
+    limit, several = given.options["count_limit"], given.status == Status.multiple.value
+    counts = (given.status == Status.unique.value).astype(np.int64)
+    counts[several] = count_solutions(given.puzzles[several], limit + 1, given.stop)
+    return {"solution_count": np.minimum(counts, limit), "count_capped": counts > limit}
+
+
+def warm_up_pass(options: Options) -> None:
+    count_solutions(np.zeros((1, CELLS), np.uint8), 1, Stop())
 
 
 def count_solutions(puzzles: Grids, most: int, stop: Stop) -> NDArray[np.int64]:

@@ -6,13 +6,17 @@ from numpy.typing import NDArray
 from gridmill_solver.analyses import techniques
 from gridmill_solver.analyses.techniques import Marks, new_marks
 from gridmill_solver.analyses.terms import GRADES
-from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import is_set
 
 NAKED_SINGLES, HIDDEN_SINGLES, LOCKED_CANDIDATES, SUBSETS, FISH_AND_WINGS, BEYOND = range(
     len(GRADES)
 )
+
+
+def as_pass(given: PassInput) -> Columns:
+    return {"grade": grades(given.puzzles, given.solutions, given.stop)}
 
 
 def grades(puzzles: Grids, solutions: Grids, stop: Stop) -> NDArray[np.int8]:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.analyses.bands import PEER_LISTS, UNITS_OF_CELL
-from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.native import lowest_bit
-from gridmill_solver.solve import solve
-from gridmill_solver.terms import CELLS, Status
+from gridmill_solver.passes.declare import Options
+from gridmill_solver.solve import solve, warm_up
+from gridmill_solver.terms import CELLS, DEFAULT_SOLVER, Status
 
 Flags = NDArray[np.bool_]
 Homes = NDArray[np.uint8]
@@ -20,6 +21,16 @@ Homes = NDArray[np.uint8]
 
 UNLIMITED = 1 << 62
 ROW, COLUMN, BOX = range(3)
+
+
+def as_pass(given: PassInput) -> Columns:
+    return {"minimal": are_minimal(given.puzzles, given.solutions, given.stop)}
+
+
+def warm_up_pass(options: Options) -> None:
+    none = np.zeros((0, CELLS), np.uint8)
+    are_minimal(none, none, Stop())
+    warm_up(DEFAULT_SOLVER)
 
 
 def are_minimal(puzzles: Grids, solutions: Grids, stop: Stop) -> Flags:

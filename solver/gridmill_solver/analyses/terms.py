@@ -1,6 +1,4 @@
-"""The analyses' names, grades and limits, importable without loading NumPy or Numba."""
-
-ANALYSES = ("canonical", "grade", "minimal", "count")
+"""The analyses' grades and limits, importable without loading NumPy or Numba."""
 
 GRADES = (
     "naked_singles",

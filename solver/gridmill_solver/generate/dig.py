@@ -37,14 +37,14 @@ from gridmill_solver.jit import inline, kernel, read_only
 from gridmill_solver.lanes.state import State, view_state
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import any_lane, lanes_in
-from gridmill_solver.vector.memory import Integers, Layout, Memory, in_lane, integers, planes
+from gridmill_solver.vector.memory import Integers, Memory, Struct, in_lane, integers, planes
 from gridmill_solver.vector.planes import LANES, Plane
 
 # What each part of the work draws from, as a counter of an attempt's key.
 _TURNS, _TARGET = 0, 1
 
 
-class Digs(Layout):
+class Digs(Struct):
     """How far each lane has come with its grid."""
 
     needed: Plane = planes()

@@ -5,7 +5,7 @@ import numpy as np
 from gridmill_solver.generate.trial import Trials
 from gridmill_solver.jit import inline
 from gridmill_solver.terms import CELLS
-from gridmill_solver.vector.memory import Integers, Layout, in_lane, integers
+from gridmill_solver.vector.memory import Integers, Struct, in_lane, integers
 from gridmill_solver.vector.planes import LANES
 
 NINE = 0b1_1111_1111
@@ -18,7 +18,7 @@ _REACH = 1 << ROW_OF | 1 << 9 + COLUMN_OF | 1 << 18 + BOX_OF | 1 << 27 + _STACK_
 _TRIPLED = np.array([sum(7 << 3 * bit for bit in range(3) if n >> bit & 1) for n in range(8)])
 
 
-class Givens(Layout):
+class Givens(Struct):
     units: Integers = integers(LANES, 27)
     """By lane and unit: nine bits for its blanks, and above them nine for their digits."""
     reach: Integers = integers(LANES, 9)

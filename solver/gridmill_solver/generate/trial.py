@@ -24,11 +24,11 @@ from gridmill_solver.lanes.sweep import BOX_ORDER, lines_left, place_singles
 from gridmill_solver.lanes.undo import lies_in, undo
 from gridmill_solver.vector.lanes import any_lane, spread
 from gridmill_solver.vector.logic import all_of, any_of
-from gridmill_solver.vector.memory import Layout, Table, in_lane, planes
+from gridmill_solver.vector.memory import Struct, Table, in_lane, planes
 from gridmill_solver.vector.planes import Plane, nowhere, select
 
 
-class Trials(Layout):
+class Trials(Struct):
     starting: Plane = planes()
     """The lanes whose trial is set up, and has yet to begin."""
     given: Table = planes(BOXES, SPOTS)

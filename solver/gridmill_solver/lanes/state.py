@@ -19,7 +19,7 @@ import numpy as np
 from gridmill_solver.jit import inline
 from gridmill_solver.vector.lanes import SPREAD_BITS
 from gridmill_solver.vector.logic import any_of
-from gridmill_solver.vector.memory import Integers, Layout, Table, integers, planes
+from gridmill_solver.vector.memory import Integers, Struct, Table, integers, planes
 from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
 
 BOXES = DIGITS = SPOTS = 9
@@ -28,7 +28,7 @@ DEPTH_BITS = 6
 GUESS_PLANES = DIGITS + SPOTS + 4
 
 
-class State(Layout):
+class State(Struct):
     # The box that is being worked on. It comes first, where addresses are shortest.
     allowed: Table = planes(DIGITS, SPOTS)
     """Where the other boxes leave room for each unplaced digit, filled spots included."""

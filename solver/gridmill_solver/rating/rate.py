@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.arrays import Grids, Stop
+from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.errors import InputError
 from gridmill_solver.grids import require_grids
 from gridmill_solver.jit import announcing, read_only
 from gridmill_solver.rating import ladder
-from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, SCALES
+from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, LEVEL_RANGES, SCALES
 from gridmill_solver.rating.work import Work
 from gridmill_solver.terms import CELLS
 
@@ -55,6 +55,22 @@ def rate(
         ladder.run(memory, flag, ladder.RATE, position, read_only(puzzles), results, highest, 0)
     rating, pearl, diamond, technique, bounded = results
     return Ratings(rating, pearl, diamond, technique, bounded.astype(np.bool_))
+
+
+def as_pass(given: PassInput) -> Columns:
+    """Rate, and leave null what a limit has kept unknown."""
+    limit = given.options["rating_limit"]
+    limit = None if limit is None else round(10 * limit)
+    rated = rate(given.puzzles, scale=given.options["scale"], limit=limit, stop=given.stop)
+    level = np.searchsorted([highest for _, highest in LEVEL_RANGES.values()], rated.rating)
+    return {
+        "rating": rated.rating,
+        "pearl": rated.pearl,
+        "diamond": rated.diamond,
+        "level": np.where(rated.bounded & (level < len(LEVEL_RANGES) - 1), -1, level),
+        "technique": np.where(rated.bounded, -1, rated.technique),
+        "rating_capped": rated.bounded,
+    }
 
 
 def warm_up(on_compile: Callable[[], None] | None = None) -> None:

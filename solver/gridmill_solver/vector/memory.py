@@ -1,6 +1,6 @@
 """Named tables of planes and integers, in one block of memory whose layout is fixed in the code.
 
-    class State(Layout):
+    class State(Struct):
         busy: Plane = planes()              state.busy is a plane
         rows: Table = planes(9, 9, 3)       state.rows[box, digit] is three planes
         guesses: Integers = integers(128)   state.guesses[lane] is an integer
@@ -63,7 +63,7 @@ def integers(*shape: int) -> Any:
     return _Field(shape, 1)
 
 
-class Layout:
+class Struct:
     fields: ClassVar[dict[str, _Field]]
     words: ClassVar[int]
 
@@ -107,7 +107,7 @@ def _view(builder: Any, address: Any, bit: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [address, bit])
 
 
-def in_lane(layout: Layout, lane: int) -> Any:
+def in_lane(layout: Struct, lane: int) -> Any:
     """One lane's bits of the layout's planes."""
     raise NotImplementedError
 

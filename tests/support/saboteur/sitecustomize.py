@@ -4,15 +4,19 @@ Python runs this at start when its folder is on PYTHONPATH. Each file in the fol
 SABOTAGE names is a fault, and holds the `seq` at which it strikes:
 
     gate     chunks from there on are slow: they last until the file is removed
+    slow     that one puzzle lasts until the file is removed
+    drag     each puzzle takes so many milliseconds; the file holds those, and no `seq`
     kill     that chunk kills its process
     raise    that chunk raises
     corrupt  the solver returns a wrong solution in that chunk
     freeze   that chunk stops its process in the middle of its write, once
 """
 
+import dataclasses
 import os
 import signal
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -28,43 +32,58 @@ def _strikes(fault, claim):
     return _seq(fault) in range(claim.first_seq, claim.first_seq + claim.size)
 
 
+def _wait_while(condition, stop):
+    from gridmill_solver.errors import Stopped
+
+    while condition():
+        if stop.is_set():
+            raise Stopped("stopped by the saboteur")
+        time.sleep(0.01)
+
+
 def _install():
     from gridmill_models.ledger import claims
-    from gridmill_solver.errors import Stopped
-    from gridmill_worker import rows, task
+    from gridmill_solver import solve
+    from gridmill_worker import later, rows, task
 
-    real_rows, real_solve, real_finish = task.result_rows, rows._solve_readable, claims.finish
+    real_work, real_finish = task.Task._compute_and_store, claims.finish
+    real_passes, real_solve, corrupting = rows.run_passes, solve.solve, threading.local()
 
-    def result_rows(batch, claim, stop):
-        while claim.first_seq >= (_seq("gate") or sys.maxsize):
-            if stop.is_set():
-                raise Stopped("stopped at the gate")
-            time.sleep(0.01)
+    def compute_and_store(self, claim, *rest):
+        _wait_while(lambda: claim.first_seq >= (_seq("gate") or sys.maxsize), self._stop)
         if _strikes("kill", claim):
             os.kill(os.getpid(), signal.SIGKILL)
         if _strikes("raise", claim):
             raise ZeroDivisionError("sabotage")
-        return real_rows(batch, claim, stop)
+        return real_work(self, claim, *rest)
 
-    def solve_readable(puzzles, readable, claim, stop):
-        solved = real_solve(puzzles, readable, claim, stop)
-        if _strikes("corrupt", claim):
+    def run_passes(names, given, options, stop):
+        until = time.monotonic() + len(given["seq"]) * (_seq("drag") or 0) / 1000
+        _wait_while(lambda: (_seq("slow") or 0) in given["seq"] or time.monotonic() < until, stop)
+        corrupting.now = (_seq("corrupt") or 0) in given["seq"]
+        return real_passes(names, given, options, stop)
+
+    def corrupt_solve(*arguments, **options):
+        solved = real_solve(*arguments, **options)
+        if getattr(corrupting, "now", False):
             solved.solutions[:, 0] = solved.solutions[:, 1]
         return solved
 
-    def finish(connection, claim, write_rows, *rest):
+    def finish(connection, claim, report):
         def write_and_freeze(connection):
-            write_rows(connection)
+            report.write_rows(connection)
             Path(os.environ["SABOTAGE"], "freeze").unlink()
             if connection.dialect.name == "sqlite":
                 return os.kill(os.getpid(), signal.SIGSTOP)
             with connection.connection.driver_connection.cursor().copy("COPY results FROM STDIN"):
                 return os.kill(os.getpid(), signal.SIGSTOP)
 
-        write = write_and_freeze if _strikes("freeze", claim) else write_rows
-        return real_finish(connection, claim, write, *rest)
+        write = write_and_freeze if _strikes("freeze", claim) else report.write_rows
+        return real_finish(connection, claim, dataclasses.replace(report, write_rows=write))
 
-    task.result_rows, rows._solve_readable, claims.finish = result_rows, solve_readable, finish
+    task.Task._compute_and_store, claims.finish = compute_and_store, finish
+    rows.run_passes = later.run_passes = run_passes
+    solve.solve = corrupt_solve
 
 
 if {"worker", "gridmill_worker"} & set(sys.orig_argv):

@@ -1,0 +1,59 @@
+"""The options that choose rows. Those on the passes' columns follow from their declarations."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gridmill.cli.options import Command, several
+from gridmill_solver.passes.declare import Column, Kind
+from gridmill_solver.passes.lookup import FILTERS
+
+_WORDS_LISTED = 8
+
+
+def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [name.strip() for names in given for name in names.split(",")]
+
+
+def names_option(flag: str, help: str) -> Callable[[Command], Command]:
+    """Make an option that may be repeated, or hold several names between commas."""
+    return click.option(flag, multiple=True, callback=_listed, metavar="A,B", help=help)
+
+
+def number_option(flag: str, help: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option(flag, type=click.IntRange(0), metavar="N", help=help, **more)
+
+
+def _declared(name: str, column: Column) -> Callable[[Command], Command]:
+    flag = name.replace("_", "-")
+    if column.kind is Kind.category:
+        words = ", ".join(column.words[:_WORDS_LISTED])
+        return names_option(
+            f"--{flag}", f"Any of {words}{', ..' * (len(column.words) > _WORDS_LISTED)}."
+        )
+    if column.kind is Kind.flag:
+        return click.option(f"--{flag}/--not-{flag}", default=None, help=f"{column.title}, or not.")
+    help = f"{column.title}: at {'least' if name.startswith('min_') else 'most'} this."
+    if column.tenths:
+        return click.option(f"--{flag}", type=click.FloatRange(0), metavar="R", help=help)
+    return number_option(f"--{flag}", help)
+
+
+filter_options = several(
+    (
+        click.option("--clean", is_flag=True, help="Only unique puzzles with no wrong answer."),
+        click.option("--wrong-answer", is_flag=True, help="Only those with a wrong stored answer."),
+        click.option(
+            "--missing-answer", flag_value=True, default=None, help="Only those that lack theirs."
+        ),
+        *(_declared(name, column) for name, column in FILTERS.items()),
+        number_option("--from-seq", "Start at the job's Nth puzzle."),
+        click.option(
+            "--not-in",
+            multiple=True,
+            metavar="OTHER",
+            help="Leave out what job OTHER has. Repeatable.",
+        ),
+    )
+)

@@ -1,0 +1,159 @@
+"""Add analyses to a job, and withdraw them.
+
+A job's `analyses` are those that every row has, or will have once its chunks are done. A chunk
+that has yet to be solved computes them all. The rows that exist get a later pass.
+
+A pass that is withdrawn keeps its chunks, so that asking again goes on from there. That holds only
+while no row is solved anew.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, exists, insert, select, update
+
+from gridmill_models.ledger.claims import REQUEUED
+from gridmill_models.ledger.locking import change_job, lock_chunks, lock_job, void_claims
+from gridmill_models.tables import Chunk, LaterPass
+from gridmill_solver.passes.declare import Options
+from gridmill_solver.passes.lookup import ANALYSES, in_order, options_of, settled
+
+_UNFINISHED = exists().where(Chunk.pass_id == LaterPass.id, Chunk.state != "done")
+
+
+def add_analyses(connection: Connection, job_id: int, names: Sequence[str], given: Options) -> None:
+    """Queue whichever of these analyses the job lacks, or has with other options."""
+    job = lock_job(connection, job_id)
+    had, options = _names(job), settled(names, given, job.options)
+    new = {
+        name
+        for name in names
+        if name not in had or options_of([name], options) != options_of([name], job.options)
+    }
+    if not new:
+        return
+    void_claims(connection, Chunk.job_id == job_id)
+    _restate(connection, job_id, had | new, job.options | options)
+    unsolved = exists().where(Chunk.job_id == job_id, Chunk.state != "done")
+    whole = had if job.loaded and not connection.scalar(select(unsolved)) else set()
+    for earlier in _unfinished(connection, job_id):
+        theirs = _names(earlier)
+        if not earlier.withdrawn:
+            whole -= theirs
+        if earlier.withdrawn and theirs <= new and earlier.options == options_of(theirs, options):
+            _reinstate(connection, earlier)
+            new -= theirs
+        elif theirs & new:
+            _narrow(connection, earlier, theirs - new)
+    if new:
+        replaced = {name: options_of([name], job.options) for name in new & whole}
+        row = {"analyses": _listed(new), "options": options_of(new, options), "replaced": replaced}
+        _create(connection, job, row)
+
+
+def withdraw(connection: Connection, job_id: int) -> None:
+    """Stop a solved job's unfinished passes, and take their analyses off the job."""
+    job = lock_job(connection, job_id)
+    analyses, options = _names(job), dict(job.options)
+    for one in _unfinished(connection, job_id):
+        its = Chunk.pass_id == one.id
+        lock_chunks(connection, its)
+        left = update(Chunk).where(its, Chunk.state != "done")
+        if (
+            one.withdrawn
+            or not connection.execute(left.values(state="cancelled", token=None)).rowcount
+        ):
+            continue
+        connection.execute(update(LaterPass).filter_by(id=one.id).values(withdrawn=True))
+        analyses -= _names(one)
+        if not connection.scalar(select(exists().where(its, Chunk.state == "done"))):
+            for name, earlier in one.replaced.items():  # It has overwritten nothing yet.
+                analyses.add(name)
+                options |= earlier
+    _restate(connection, job_id, analyses, options)
+
+
+def resume_withdrawn(connection: Connection, job_id: int) -> None:
+    for one in _unfinished(connection, job_id):
+        if one.withdrawn:
+            add_analyses(connection, job_id, in_order(_names(one)), one.options)
+
+
+def forget_withdrawn(connection: Connection, job_id: int) -> None:
+    """Drop what would no longer hold once some of the job's rows are solved again."""
+    connection.execute(update(LaterPass).filter_by(job_id=job_id).values(replaced={}))
+    for one in _unfinished(connection, job_id):
+        if one.withdrawn:
+            drop(connection, one.id)
+
+
+def drop(connection: Connection, pass_id: int) -> None:
+    lock_chunks(connection, Chunk.pass_id == pass_id)
+    connection.execute(delete(Chunk).filter_by(pass_id=pass_id))
+    connection.execute(delete(LaterPass).filter_by(id=pass_id))
+
+
+def _create(connection: Connection, job: Row[Any], row: dict[str, Any]) -> None:
+    # A chunk in which the solver gave up keeps its rows while it waits to be solved again.
+    has_rows = Chunk.job_id == job.id, (Chunk.state == "done") | (Chunk.n_gave_up > 0)
+    solved = select(Chunk.first_seq, Chunk.size).where(*has_rows).order_by(Chunk.first_seq)
+    if runs := list(_joined(connection.execute(solved), job.chunk_size)):
+        new = insert(LaterPass).values(job_id=job.id, **row).returning(LaterPass.id)
+        pass_id = connection.execute(new).scalar_one()
+        chunks = [{"pass_id": pass_id, "first_seq": first, "size": size} for first, size in runs]
+        connection.execute(insert(Chunk), chunks)
+
+
+def _joined(chunks: Iterable[Sequence[int]], most: int) -> Iterator[tuple[int, int]]:
+    """Join neighbouring chunks, which the solve may have cut small, up to the job's chunk size."""
+    first = size = 0
+    for start, rows in chunks:
+        if size and (start != first + size or size + rows > most):
+            yield first, size
+            size = 0
+        first, size = first if size else start, size + rows
+    if size:
+        yield first, size
+
+
+def _reinstate(connection: Connection, one: Row[Any]) -> None:
+    connection.execute(update(LaterPass).filter_by(id=one.id).values(withdrawn=False))
+    cancelled = update(Chunk).filter_by(pass_id=one.id, state="cancelled")
+    connection.execute(cancelled.values(REQUEUED | {"failures": 0}))
+
+
+def _narrow(connection: Connection, one: Row[Any], names: set[str]) -> None:
+    """Leave a pass only the analyses that no newer one takes over."""
+    if not names:
+        return drop(connection, one.id)
+    void_claims(connection, Chunk.pass_id == one.id)
+    values = {
+        "analyses": _listed(names),
+        "options": options_of(names, one.options),
+        "replaced": {name: options for name, options in one.replaced.items() if name in names},
+    }
+    connection.execute(update(LaterPass).filter_by(id=one.id).values(values))
+    return None
+
+
+def _restate(connection: Connection, job_id: int, names: set[str], options: Options) -> None:
+    """Set the job's analyses. Options that belong to none, such as a maker's, stay."""
+    gone = options_of(set(ANALYSES) - names, options).keys()
+    options = {name: value for name, value in options.items() if name not in gone}
+    count_limit = options.get("count_limit")
+    change_job(
+        connection, job_id, analyses=_listed(names), options=options, count_limit=count_limit
+    )
+
+
+def _unfinished(connection: Connection, job_id: int) -> Sequence[Row[Any]]:
+    passes = select(LaterPass.__table__).where(LaterPass.job_id == job_id, _UNFINISHED)
+    return connection.execute(passes.order_by(LaterPass.id)).all()
+
+
+def _names(row: Row[Any]) -> set[str]:
+    return set(filter(None, row.analyses.split(",")))
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ",".join(in_order(names))

@@ -1,0 +1,99 @@
+"""The passes. docs/development.md says what else a new one needs."""
+
+from gridmill_solver.analyses.terms import DEFAULT_COUNT_LIMIT, GRADES, MAX_COUNT_LIMIT
+from gridmill_solver.passes.declare import Column, Kind, Needs, Option, Pass
+from gridmill_solver.rating import limits
+from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES
+from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS, STATUSES
+
+# fmt: off
+SOLVE = Pass(
+    "solve",
+    needs=Needs.puzzle,
+    kernel="gridmill_solver.solve:as_pass",
+    warm_up="gridmill_solver.solve:warm_up_pass",
+    options=(
+        Option("solver", "How to search.", default=DEFAULT_SOLVER, choices=SOLVERS),
+        Option("max_guesses", "Give up on a puzzle after so many."),
+    ),
+    columns=(
+        Column("solution", Kind.grid, "Solution"),
+        Column("status", Kind.category, "Status", words=STATUSES, filter="status", invariant=True),
+        Column("clues", Kind.number, "Clues", bits=16, filter="clues", figure="clues", bar_width=1,
+               invariant=True),
+        Column("guesses", Kind.number, "Guesses", filter="guesses", figure="guesses"),
+        Column("solve_ns", Kind.number, "Solve time", figure="solve_ns"),
+    ),
+)
+
+CANONICAL = Pass(
+    "canonical",
+    needs=Needs.one_solution,
+    kernel="gridmill_solver.analyses.canonical:as_pass",
+    columns=(Column("canonical", Kind.grid, "Canonical form", invariant=True),),
+)
+
+GRADE = Pass(
+    "grade",
+    needs=Needs.one_solution,
+    kernel="gridmill_solver.analyses.grade:as_pass",
+    columns=(
+        Column("grade", Kind.category, "Grade", words=GRADES, filter="grade", figure="grades",
+               invariant=True),
+    ),
+)
+
+MINIMAL = Pass(
+    "minimal",
+    needs=Needs.one_solution,
+    kernel="gridmill_solver.analyses.minimal:as_pass",
+    warm_up="gridmill_solver.analyses.minimal:warm_up_pass",
+    columns=(
+        Column("minimal", Kind.flag, "Minimal", filter="minimal", figure="minimal", invariant=True),
+    ),
+)
+
+COUNT = Pass(
+    "count",
+    needs=Needs.verdict,
+    kernel="gridmill_solver.analyses.count:as_pass",
+    warm_up="gridmill_solver.analyses.count:warm_up_pass",
+    options=(
+        Option("count_limit", "Where `count` stops counting solutions.",
+               default=DEFAULT_COUNT_LIMIT, least=1, most=MAX_COUNT_LIMIT, sticky=True),
+    ),
+    columns=(
+        Column("solution_count", Kind.number, "Solutions", filter="solutions",
+               figure="solution_count", invariant=True),
+        Column("count_capped", Kind.flag, "Above the count limit", figure="count_capped",
+               caps="solution_count", invariant=True),
+    ),
+)
+
+RATING = Pass(
+    "rating",
+    needs=Needs.one_solution,
+    kernel="gridmill_solver.rating.rate:as_pass",
+    in_all=False,
+    lacks=limits.too_low_for,
+    options=(
+        Option("scale", "The scale of `rating`.", default=DEFAULT_SCALE, choices=SCALES),
+        Option("rating_limit", "Stop rating a puzzle once it is known to rate above this.",
+               tenths=True, most=BEYOND // 10),
+    ),
+    columns=(
+        Column("rating", Kind.number, "Rating", tenths=True, filter="rating", figure="rating",
+               bar_width=5),
+        Column("pearl", Kind.number, "Pearl", tenths=True),
+        Column("diamond", Kind.number, "Diamond", tenths=True),
+        Column("level", Kind.category, "Level", words=LEVELS, filter="level", figure="levels"),
+        Column("technique", Kind.category, "Hardest technique", words=TECHNIQUES,
+               filter="technique", figure="techniques"),
+        Column("rating_capped", Kind.flag, "Above the rating limit", figure="rating_capped",
+               caps="rating"),
+    ),
+)
+# fmt: on
+
+PASSES = [SOLVE, CANONICAL, GRADE, MINIMAL, COUNT, RATING]
+"""In the order of their columns."""

@@ -1,0 +1,116 @@
+"""What is said of a pass: its name, options, input, kernel and columns."""
+
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+from typing import Any
+
+from gridmill_solver.errors import InputError
+
+Options = Mapping[str, Any]
+"""The values of options, by name. They are stored as JSON."""
+
+
+class Needs(Enum):
+    """The rows on which a kernel runs. In any other, its columns are null."""
+
+    nothing = auto()
+    """Every row, by its number alone: the pass makes the puzzles."""
+    puzzle = auto()
+    """Those that are not `malformed`."""
+    verdict = auto()
+    """Those that the solver has decided."""
+    one_solution = auto()
+
+
+class Kind(Enum):
+    """What a column holds, and how a kernel gives it."""
+
+    grid = auto()
+    """Shape (n, 81). All zeros is null."""
+    number = auto()
+    """Whole numbers. A negative one is null."""
+    category = auto()
+    """Positions in the column's `words`. A negative one is null."""
+    flag = auto()
+    """1 or 0. A negative number is null."""
+    text = auto()
+    """An array of strings and None."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of `results` that a pass fills."""
+
+    name: str
+    kind: Kind
+    title: str
+    _: KW_ONLY
+    words: tuple[str, ...] = ()
+    """A category's values, in their order."""
+    bits: int = 64
+    tenths: bool = False
+    """The kernel gives whole tenths, and users see numbers such as 7.2."""
+    filter: str | None = None
+    """Its name in a `Selection`, as an option and in a form. A number gets `min_` and `max_`."""
+    figure: str | None = None
+    """Its name in `Stats`: a number's spread, a category's counts, or how often a flag is set."""
+    bar_width: int | None = None
+    """Of a number's histogram. By default the bars widen in steps of 1, 2, 5."""
+    caps: str | None = None
+    """A flag that says of this other column that it holds only a lower bound."""
+    invariant: bool = False
+    """Every symmetry of a puzzle has the same value."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A setting on which a pass's results depend."""
+
+    name: str
+    help: str
+    _: KW_ONLY
+    default: int | str | None = None
+    choices: tuple[str, ...] = ()
+    least: int = 0
+    most: int = 2**62
+    tenths: bool = False
+    sticky: bool = False
+    """Where it is not given, a job keeps the value that it has, rather than take the default."""
+
+    def checked(self, value: object) -> int | float | str:
+        """Give the value as it is stored, or refuse it."""
+        what = f"The {self.name.replace('_', ' ')}"
+        if self.choices:
+            if value not in self.choices:
+                raise InputError(f"{what} must be {' or '.join(self.choices)}, not {value!r}.")
+            return str(value)
+        if self.tenths and isinstance(value, numbers.Real):
+            if self.least <= float(value) <= self.most and round(value, 1) == round(value, 6):
+                return round(float(value), 1)
+        elif isinstance(value, numbers.Integral) and self.least <= int(value) <= self.most:
+            return int(value)
+        kind = "a number, to the tenth," if self.tenths else "a whole number"
+        raise InputError(
+            f"{what} must be {kind} from {self.least} to {self.most:,}, not {value!r}."
+        )
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One kind of work on a dataset's rows. What it gives a row depends on no other row."""
+
+    name: str
+    _: KW_ONLY
+    needs: Needs
+    kernel: str
+    """As `module:function`. It takes a `PassInput`, and gives an array for each column."""
+    columns: tuple[Column, ...]
+    options: tuple[Option, ...] = ()
+    in_all: bool = True
+    """Whether it is quick enough to be a part of `--analyze all`."""
+    warm_up: str | None = None
+    """A function of the options that loads its kernels, if a run on two rows would not."""
+    lacks: Callable[[Options, Options], Options | None] = lambda options, filters: None
+    """Given its options and some filters: other options without which they cannot be decided."""

@@ -1,0 +1,69 @@
+"""The names, columns and options that follow from the declared passes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gridmill_solver.errors import InputError
+from gridmill_solver.passes import catalog
+from gridmill_solver.passes.declare import Kind, Needs, Options
+
+PASSES = {one.name: one for one in catalog.PASSES}
+ANALYSES = {n: one for n, one in PASSES.items() if one.needs in (Needs.verdict, Needs.one_solution)}
+"""The passes that follow the solve."""
+ALL = "all"
+
+COLUMNS = {c.name: c for one in (catalog.SOLVE, *ANALYSES.values()) for c in one.columns}
+ANALYSIS_OF = {column.name: name for name, one in ANALYSES.items() for column in one.columns}
+CAPPED_BY = {column.caps: column.name for column in COLUMNS.values() if column.caps}
+ANALYSIS_OPTIONS = {option.name: option for one in ANALYSES.values() for option in one.options}
+FIGURES = {column.figure: column for column in COLUMNS.values() if column.figure}
+FILTERS = {
+    f"{prefix}{column.filter}": column
+    for column in COLUMNS.values()
+    if column.filter
+    for prefix in (("min_", "max_") if column.kind is Kind.number else ("",))
+}
+
+
+def asked_for(analyses: str | Sequence[str], given: Options) -> tuple[str, ...]:
+    """Check a request for analyses, which may have commas or `all`, and give their names."""
+    names = analyses.split(",") if isinstance(analyses, str) else analyses
+    wanted = {str(name).strip() for name in names}
+    if unknown := sorted(wanted - {*ANALYSES, ALL}):
+        raise InputError(
+            f"There is no analysis {unknown[0]!r}; choose {', '.join(ANALYSES)} or {ALL}."
+        )
+    found = in_order(wanted | {n for n, one in ANALYSES.items() if ALL in wanted and one.in_all})
+    if unknown := sorted(given.keys() - ANALYSIS_OPTIONS.keys()):
+        raise InputError(f"There is no option {unknown[0]!r}; use {', '.join(ANALYSIS_OPTIONS)}.")
+    for name, one in ANALYSES.items():
+        for option in one.options:
+            if given.get(option.name) is not None:
+                option.checked(given[option.name])
+                if name not in found:
+                    what = option.name.replace("_", " ")
+                    raise InputError(f"A {what} needs the analysis `{name}`; ask for that too.")
+    return found
+
+
+def in_order(analyses: Iterable[str]) -> tuple[str, ...]:
+    wanted = set(analyses)
+    return tuple(name for name in ANALYSES if name in wanted)
+
+
+def settled(names: Iterable[str], given: Options, had: Options | None = None) -> dict[str, Any]:
+    """Give every option of these passes: as given, or if sticky as a job had it, or by default."""
+    options: dict[str, Any] = {}
+    for option in (option for name in names for option in PASSES[name].options):
+        if (value := given.get(option.name)) is not None:
+            options[option.name] = option.checked(value)
+        else:
+            options[option.name] = (
+                option.sticky and (had or {}).get(option.name)
+            ) or option.default
+    return options
+
+
+def options_of(names: Iterable[str], options: Options) -> dict[str, Any]:
+    """Pick out the options that belong to these passes."""
+    return {o.name: options.get(o.name) for name in names for o in PASSES[name].options}
