@@ -19,8 +19,10 @@ def missing(what):
 
 
 def dataset(name):
+    """A clone has no such folder, so its absence fails only where the variable names it."""
     if not DATA.is_dir():
-        missing(f"the data folder {DATA}")
+        outcome = pytest.fail if "GRIDMILL_TEST_DATA" in os.environ else pytest.skip
+        outcome(f"the public datasets are not in {DATA}; GRIDMILL_TEST_DATA names their folder")
     return DATA / name
 
 
