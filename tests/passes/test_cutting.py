@@ -67,12 +67,12 @@ def test_a_high_priority_gets_past_a_long_job(sqlite_site, mixed):
 
 def test_run_says_so_while_it_waits_for_a_higher_priority(sqlite_site):
     site = sqlite_site
-    site.sabotage("slow", 1)
-    site.enqueue([PUZZLE], priority="high")
-    (site.folder / "one.txt").write_text(PUZZLE)
-    run = site.start("run", "one.txt", "--workers", 1)
+    site.sabotage("drag", 50)
+    site.enqueue([PUZZLE] * 2000, priority="high", chunk_size=20)
+    (site.folder / "own.txt").write_text(f"{PUZZLE}\n" * 500)
+    run = site.start("run", "own.txt", "--workers", 1, "--chunk-size", 10)
     until(lambda: "Job 2 waits its turn, as the workers are busy with job 1" in run.said)
-    site.mend("slow")
+    site.mend("drag")
     run.ends()
 
 

@@ -16,6 +16,7 @@ from sqlalchemy import select
 import gridmill
 from gridmill.cli.main import gridmill as commands
 from gridmill_solver.generate import generate
+from gridmill_solver.passes.lookup import ANALYSIS_OF
 from gridmill_solver.symmetry import scramble
 from gridmill_solver.text import from_strings, to_strings
 
@@ -110,8 +111,9 @@ def read_csv(data, **dialect):
 
 
 def stored(mill, job):
-    """A job's rows, read the slow and plain way."""
-    query = select(gridmill.Result.__table__).filter_by(job_id=mill.status(job).id).order_by("seq")
+    """A job's rows, read the slow and plain way. No job here has ratings."""
+    columns = (c for c in gridmill.Result.__table__.c if ANALYSIS_OF.get(c.name) != "rating")
+    query = select(*columns).filter_by(job_id=mill.status(job).id).order_by("seq")
     with mill.database.read() as connection:
         return [row._asdict() for row in connection.execute(query)]
 

@@ -172,6 +172,7 @@ def test_chromium_follows_a_job_while_it_runs(page, files, tmp_path):
         expect(page.locator("h1")).to_have_text("Waiting for the database")
         mill.enqueue(files / "mixed.csv", options=gridmill.JobOptions(NAME))
         mill.run(in_two_halves(), options=gridmill.JobOptions(chunk_size=2_000), workers=1)
+        mill.run(files / "mixed.csv")
         expect(page.locator("#jobs .so-far")).to_have_text(["20,500", "312"], **patient)
         expect(page.locator("#jobs .badge")).to_have_text(["done", "done"], **patient)
 

@@ -74,9 +74,11 @@ def test_a_job_that_could_hide_a_leak_is_refused_with_the_command_to_run(own_mil
 
     refused(3, "analyze 3 --analyze canonical")
     own_mill.analyze(3, "canonical", wait=False)
-    refused(3, "wait 3")
-    own_mill.cancel(3)
-    refused(3, "resume 3")
+    refused(3, "analyze 3 --analyze canonical")
+    own_mill.enqueue([samples.UNSOLVABLE], options=gridmill.JobOptions(analyze="canonical"))
+    refused(4, "wait 4")
+    own_mill.cancel(4)
+    refused(4, "resume 4")
     with own_mill.database.write() as connection:
         connection.execute(update(gridmill.Chunk).filter_by(job_id=2).values(n_gave_up=1))
     refused(2, "retry 2 --max-guesses")

@@ -85,7 +85,7 @@ def test_the_rate_over_time_adds_up_to_the_job(mill):
         (effort.Time(50, waiting=90, solving=9, writing=1), "more workers would help."),
         (effort.Time(50, waiting=90, solving=1, writing=9), "Writing took longer"),
         (effort.Time(50, waiting=1, solving=9, writing=1), "taken soon after"),
-        (effort.Time(1, waiting=90, solving=9, writing=1), "--chunk-size"),
+        (effort.Time(1, waiting=90, solving=9, writing=1), "too little work to share"),
     ],
 )
 def test_the_advice_follows_where_the_time_went(spent, advice):

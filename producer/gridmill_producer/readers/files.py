@@ -16,14 +16,14 @@ from .cells.bulk import are_full
 from .dataset import Dataset, LeftOut, NoPuzzles, Unreadable
 from .fields import to_dataset
 from .records import Table
-from .unpack.source import Source, is_archive, unpacked
+from .unpack.source import ByteStream, is_archive, unpacked
 
 if TYPE_CHECKING:
     from .unpack.archives import Member
 
 Item = Dataset | LeftOut
 Items = Iterator[Item]
-_Opener = Callable[[], Source]
+_Opener = Callable[[], ByteStream]
 
 
 def read_file(file: Path | BinaryIO, options: ReadOptions) -> Iterator[Item]:
@@ -33,7 +33,9 @@ def read_file(file: Path | BinaryIO, options: ReadOptions) -> Iterator[Item]:
     be opened, and from `batches` for a fault in mid-file.
     """
     with ExitStack() as resources:
-        source = Source(resources.enter_context(_opened(file)) if isinstance(file, Path) else file)
+        source = ByteStream(
+            resources.enter_context(_opened(file)) if isinstance(file, Path) else file
+        )
         source.path = file if isinstance(file, Path) and source.is_whole_file else None
         yield from _read(lambda: source, options, resources, is_inside=False)
 
@@ -57,7 +59,7 @@ def _read(begin: _Opener, options: ReadOptions, resources: ExitStack, is_inside:
             if members is not None:
                 return _read_members(members, options, is_inside)
             file.seek(0)
-            source = Source(file)
+            source = ByteStream(file)
         items = [_item(*part, options) for part in formats.parts_of(source, options, resources)]
     except InputError as error:
         items = [_left_out(None, error)]

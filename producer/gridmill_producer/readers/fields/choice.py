@@ -17,9 +17,9 @@ from ..cells import bulk, faults, grammar, search
 from ..cells.marks import count_digits
 from ..dataset import NoPuzzles, Unreadable
 from ..records import FAULT, FIRST, SECOND, Records, Table
-from . import tally
+from . import survey
 from .field import Field, fields_in, leaves
-from .tally import Tally
+from .survey import Survey
 
 _SAMPLE_ROWS = 50
 _FIRST, _SECOND = Field(FIRST, (FIRST,)), Field(SECOND, (SECOND,))
@@ -30,25 +30,25 @@ class Roles:
 
     def __init__(self, table: Table, options: ReadOptions) -> None:
         self.digits, self._table, self._options = options.digits, table, options
-        self._tallies: dict[Field, Tally] = {}
+        self._tallies: dict[Field, Survey] = {}
         self._sample: dict[Field, list[Any]] = {}
         self.records = map(self._checked, chain(self._read_head(), table.records))
-        tallies, most = self._tallies, max([len(t.grids) for t in self._tallies.values()] or [0])
-        first, second = tallies.pop(_FIRST, None), tallies.pop(_SECOND, None) or Tally()
-        self.has_names = bool(tallies) and not (first and len(first.grids) == most > 0)
+        surveys, most = self._tallies, max([len(t.grids) for t in self._tallies.values()] or [0])
+        first, second = surveys.pop(_FIRST, None), surveys.pop(_SECOND, None) or Survey()
+        self.has_names = bool(surveys) and not (first and len(first.grids) == most > 0)
         if self.has_names:
             self._choose()
         else:
-            tallies |= {_FIRST: (first := first or Tally()), _SECOND: second}
+            surveys |= {_FIRST: (first := first or Survey()), _SECOND: second}
             is_reversed = first.holds_answers and second.is_filled and not second.holds_answers
             self.puzzle, self.answer = (_SECOND, _FIRST) if is_reversed else (_FIRST, _SECOND)
             table.layout.answer_first = is_reversed
             self.is_told = options.answer_column == NO_ANSWERS
         self.answer = None if options.answer_column == NO_ANSWERS else self.answer
-        puzzles, answers = tallies[self.puzzle], (self.answer and tallies[self.answer]) or Tally()
+        puzzles, answers = surveys[self.puzzle], (self.answer and surveys[self.answer]) or Survey()
         self.are_full = puzzles.holds_answers
         self.has_answers = answers.is_filled and not self.are_full
-        self.settled = {found for found, seen in tallies.items() if seen.grids} | {self.puzzle}
+        self.settled = {found for found, seen in surveys.items() if seen.grids} | {self.puzzle}
         """The fields that are known to hold grids."""
         unread = [v for v in puzzles.unread if self.has_names or not re.search("[a-z]{3} ", str(v))]
         self.is_meant = bool(unread or puzzles.grids or answers.grids)
@@ -57,7 +57,7 @@ class Roles:
         self._describe("answer", answers)
         self._describe("puzzle", puzzles)
 
-    def _describe(self, role: str, seen: Tally) -> None:
+    def _describe(self, role: str, seen: Survey) -> None:
         """Put into the layout how the first grid of a role is written, for --original."""
         layout, value, is_typed = self._table.layout, seen.first, self._table.nature == "typed"
         is_bare = isinstance(value, str) and len(value) == CELLS
@@ -82,50 +82,50 @@ class Roles:
                 columns = {name: arrays.values_of(some.fields[name]) for name in kept}
                 for found, values in fields_in(columns).items():
                     self._sample.setdefault(found, values)
-                    self._tallies.setdefault(found, Tally()).add(values, self.digits)
+                    self._tallies.setdefault(found, Survey()).add(values, self.digits)
                 limits.require_narrow(len(self._tallies))
                 rows += len(some)
                 with_grids += len(some) * any(seen.grids for seen in self._tallies.values())
-                if with_grids >= tally.ENOUGH or limits.is_far_down(rows, size):
+                if with_grids >= survey.ENOUGH or limits.is_far_down(rows, size):
                     return head
         return head
 
     def _choose(self) -> None:
-        options, tallies, layout = self._options, self._tallies, self._table.layout
+        options, surveys, layout = self._options, self._tallies, self._table.layout
         wanted = None if options.answer_column == NO_ANSWERS else options.answer_column
         answer = self._named(wanted, self._table.nature == "typed") if wanted else None
-        others = {found: seen for found, seen in tallies.items() if found != answer}
-        puzzle = self._named(options.column) if options.column else tally.find_puzzles(others)
+        others = {found: seen for found, seen in surveys.items() if found != answer}
+        puzzle = self._named(options.column) if options.column else survey.find_puzzles(others)
         if not puzzle:
             samples = (self._table.head[:200], *self._sample.values())
             if known := next(filter(None, map(faults.other_game, samples)), None):
                 raise Unreadable(*known)
-            raise NoPuzzles(f"none of its columns holds a grid ({tally.listed(tallies)})")
+            raise NoPuzzles(f"none of its columns holds a grid ({survey.listed(surveys)})")
         if others.pop(puzzle, None) is None:
             raise Unreadable(f"{puzzle.name!r} is named for both roles", "name another")
         if not options.answer_column:
-            own = puzzle if tallies[puzzle].has_own_answers else None
-            answer = tally.find_answers(others) or own
+            own = puzzle if surveys[puzzle].has_own_answers else None
+            answer = survey.find_answers(others) or own
         self.puzzle, self.answer = puzzle, answer
         self.is_told = bool(options.column) or names.for_puzzles(puzzle.name) > 1
         # For --original, a grid across 81 columns is one column.
         wide = {name: f.name for f in (puzzle, answer) if f and f.columns[1:] for name in f.columns}
-        columns = layout.columns or [name for found in tallies for name in found.columns]
+        columns = layout.columns or [name for found in surveys for name in found.columns]
         layout.columns = list(dict.fromkeys(arrays.storable(wide.get(c, c)) for c in columns))
         layout.header = layout.columns if wide and layout.header else layout.header
         layout.puzzle_column = arrays.storable(puzzle.name)
         layout.answer_column = answer and arrays.storable(answer.name)
 
     def _named(self, wanted: str, may_come_later: bool = False) -> Field:
-        tallies = self._tallies
-        columns = list(dict.fromkeys(name for found in tallies for name in found.columns))
+        surveys = self._tallies
+        columns = list(dict.fromkeys(name for found in surveys for name in found.columns))
         by_number = {str(number): name for number, name in enumerate(columns, 1)}
         for spell in (str, str.casefold, lambda name: by_number.get(name, name)):
-            if found := [f for f in tallies if spell(wanted) in map(spell, (f.name, *f.columns))]:
-                return max(found, key=lambda f: len(tallies[f].grids))
+            if found := [f for f in surveys if spell(wanted) in map(spell, (f.name, *f.columns))]:
+                return max(found, key=lambda f: len(surveys[f].grids))
         if not may_come_later:
-            raise Unreadable(f"there is no column {wanted!r}", f"it has {tally.listed(tallies)}")
-        tallies[later := Field(wanted, (wanted,))] = Tally()
+            raise Unreadable(f"there is no column {wanted!r}", f"it has {survey.listed(surveys)}")
+        surveys[later := Field(wanted, (wanted,))] = Survey()
         return later
 
     def _checked(self, records: Records) -> Records:
@@ -140,7 +140,7 @@ class Roles:
                     [own] = arrays.values_of(self.puzzle.of(records[row : row + 1]))
                     marks, fault = search.find_puzzle(own, self.digits)
                     if "." in marks and not fault:  # Or else it has slipped, and is malformed.
-                        raise tally.rivals([self.puzzle, found], "puzzles", where)
+                        raise survey.rivals([self.puzzle, found], "puzzles", where)
                 elif "." not in marks and is_open:
                     if found.name in self._in_extra:
                         cause = f"{where}{found.name!r} holds full grids, but other values above"

@@ -11,7 +11,7 @@ from gridmill_producer.read_options import ReadOptions
 
 from ..dataset import NoPuzzles, Unreadable
 from ..records import Table
-from ..unpack.source import Source
+from ..unpack.source import ByteStream
 from .text import Text, decoded
 
 Parts = Iterable[tuple[str | None, Callable[[], Table]]]
@@ -48,7 +48,7 @@ _is_web_page = re.compile(r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)")
 _controls = re.compile(r"[\0-\x08\x0e-\x19]").findall
 
 
-def parts_of(source: Source, options: ReadOptions, resources: ExitStack) -> Parts:
+def parts_of(source: ByteStream, options: ReadOptions, resources: ExitStack) -> Parts:
     """Give the tables in a file that is neither compressed nor an archive."""
     if not (found := _magic(source.peek(32))):
         return [(None, lambda: read_text(Text(decoded(source)), options))]

@@ -22,18 +22,18 @@ from ..cells import bulk, faults
 from ..dataset import NoPuzzles, Unreadable
 from ..records import FIRST, SECOND, Records, Table
 from ..unpack.archives import Member
-from ..unpack.source import Source, reading
+from ..unpack.source import ByteStream, reading
 from . import Parts
 
 _BATCH_ROWS = 4096
 _GRID_SHAPES, _PAIR_SHAPES = ((CELLS,), (9, 9)), ((2, CELLS), (2, 9, 9), (2 * CELLS,))
 
 
-def read(source: Source, resources: ExitStack, _options: object) -> Parts:
+def read(source: ByteStream, resources: ExitStack, _options: object) -> Parts:
     return [(None, lambda: open_array(source, resources)[0])]
 
 
-def open_array(source: Source, resources: ExitStack) -> tuple[Table, int]:
+def open_array(source: ByteStream, resources: ExitStack) -> tuple[Table, int]:
     """Give the table of an .npy file, and how many rows it has."""
     header = io.BytesIO(source.peek(10_000))
     with reading("the .npy file", ValueError, TypeError, SyntaxError, tokenize.TokenError):

@@ -11,14 +11,14 @@ from gridmill_models.layout import Layout
 
 from .. import limits
 from ..records import Records, Table, distinct_names
-from ..unpack.source import Source, reading
+from ..unpack.source import ByteStream, reading
 from . import Parts
 
 _HOW = {"buffer_size": 1 << 16, "pre_buffer": False, "page_checksum_verification": True}
 _BATCH_ROWS, _BATCH_BYTES, _FIRST_ROWS = 6000, 4 * limits.MB, 50
 
 
-def read(source: Source, resources: ExitStack, _options: object) -> Parts:
+def read(source: ByteStream, resources: ExitStack, _options: object) -> Parts:
     from pyarrow.parquet import ParquetFile
 
     file, rows = resources.enter_context(source.as_file()), _BATCH_ROWS

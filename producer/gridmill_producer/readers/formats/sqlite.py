@@ -11,7 +11,7 @@ from gridmill_models.layout import Layout
 
 from ..dataset import NoPuzzles
 from ..records import Table, distinct_names, from_dicts
-from ..unpack.source import Source, reading
+from ..unpack.source import ByteStream, reading
 from . import Parts
 
 _reading = partial(reading, "the SQLite file", sqlite3.Error)
@@ -20,7 +20,7 @@ _TABLES = r"""SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage >
     AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY rowid"""
 
 
-def read(source: Source, resources: ExitStack, _options: object) -> Parts:
+def read(source: ByteStream, resources: ExitStack, _options: object) -> Parts:
     path = (source.path or Path(resources.enter_context(source.as_file(named=True)).name)).resolve()
     # Without a log to honour, nothing is locked and no file is made beside it.
     has_log = any(Path(f"{path}-{log}").exists() for log in ("wal", "journal"))

@@ -16,7 +16,7 @@ from ..arrays import storable
 from ..cells.marks import SIDE
 from ..dataset import Unreadable
 from ..records import Table, from_dicts
-from ..unpack.source import Source, reading
+from ..unpack.source import ByteStream, reading
 from . import Parts, lines
 from .header import Row, find_head
 from .text import Text
@@ -26,7 +26,7 @@ Sheets = list[tuple[str, Iterable[Iterable[Any]]]]
 warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles that it would not save.
 
 
-def read(source: Source, resources: ExitStack, options: ReadOptions) -> Parts:
+def read(source: ByteStream, resources: ExitStack, options: ReadOptions) -> Parts:
     is_old = not source.peek(2).startswith(b"PK")
     file = resources.enter_context(source.as_file())
     with reading(_WHAT, Exception):

@@ -15,7 +15,7 @@ from gridmill_solver.errors import InputError
 from .. import limits
 from ..arrays import storable
 from ..dataset import Unreadable
-from .source import Source, reading
+from .source import ByteStream, reading
 
 _ZIP_ERRORS = (zipfile.BadZipFile, struct.error, ValueError)
 _DOCUMENTS = {
@@ -29,7 +29,7 @@ _is_hidden = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/))|/$").search
 
 class Member(NamedTuple):
     name: str
-    open: Callable[[ExitStack], Source]
+    open: Callable[[ExitStack], ByteStream]
 
 
 def members_of(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
@@ -50,7 +50,7 @@ def _zip_members(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
         if name.endswith("/data.pkl") and name.replace("data.pkl", "version") in archive.NameToInfo:
             raise Unreadable("it is a PyTorch file, which is a pickle", "save the puzzles as .npy")
 
-    def open_member(info: zipfile.ZipInfo, resources: ExitStack) -> Source:
+    def open_member(info: zipfile.ZipInfo, resources: ExitStack) -> ByteStream:
         if info.flag_bits & 1:
             raise InputError("it is encrypted; unpack it with its password first")
         with reading("the zip archive", *_ZIP_ERRORS):
@@ -58,16 +58,16 @@ def _zip_members(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
                 stream = resources.enter_context(archive.open(info))
             except NotImplementedError as error:
                 raise InputError(f"it is packed in a rare way ({error}); unpack it") from error
-        return Source(stream, "the zip archive", *_ZIP_ERRORS)
+        return ByteStream(stream, "the zip archive", *_ZIP_ERRORS)
 
     files = [info for info in archive.infolist() if not _is_hidden(info.filename)]
     return _listed([Member(info.filename, partial(open_member, info)) for info in files])
 
 
 def _tar_members(file: IO[bytes], resources: ExitStack) -> list[Member]:
-    def open_member(info: tarfile.TarInfo, resources: ExitStack) -> Source:
+    def open_member(info: tarfile.TarInfo, resources: ExitStack) -> ByteStream:
         stream = resources.enter_context(archive.extractfile(info))  # type: ignore[arg-type]
-        return Source(stream, "the tar archive", tarfile.TarError)
+        return ByteStream(stream, "the tar archive", tarfile.TarError)
 
     with reading("the tar archive", tarfile.TarError, ValueError):
         archive = resources.enter_context(tarfile.open(fileobj=file, mode="r:"))  # noqa: SIM115

@@ -41,7 +41,7 @@ def reading(what: str, *errors: type[Exception]) -> Iterator[None]:
         raise InputError(f"{what} is cut off or damaged ({detail}); copy it again") from error
 
 
-class Source(io.RawIOBase):
+class ByteStream(io.RawIOBase):
     path: Path | None = None
     """The file that holds just these bytes, if there is one."""
 
@@ -116,7 +116,7 @@ class Source(io.RawIOBase):
             yield copy
 
 
-def unpacked(source: Source) -> Source:
+def unpacked(source: ByteStream) -> ByteStream:
     """Give what the source holds, with any compression undone."""
     for _ in range(limits.WRAPPERS + 1):
         if (inner := _decompressed(source)) is None:
@@ -125,24 +125,24 @@ def unpacked(source: Source) -> Source:
     raise InputError(f"it is compressed more than {limits.WRAPPERS} times; unpack it first")
 
 
-def _decompressed(source: Source) -> Source | None:
+def _decompressed(source: ByteStream) -> ByteStream | None:
     magic = source.peek(10)
     if magic.startswith(b"\x1f\x8b"):
-        return Source(gzip.open(source), "the gzip data")
+        return ByteStream(gzip.open(source), "the gzip data")
     if magic.startswith(b"\xfd7zXZ\0"):
-        return Source(_Xz(source), "the xz data")
+        return ByteStream(_Xz(source), "the xz data")
     # Python's bz2 and lzma files take damage at the start of a later stream for the end.
     if magic.startswith(b"BZh") and magic[4:] in (b"1AY&SY", b"\x17rE8P\x90"):
-        return Source(pa.CompressedInputStream(source, "bz2"), "the bzip2 data")
+        return ByteStream(pa.CompressedInputStream(source, "bz2"), "the bzip2 data")
     if magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        return Source(pa.CompressedInputStream(source, "zstd"), "the zstd data")
+        return ByteStream(pa.CompressedInputStream(source, "zstd"), "the zstd data")
     return None
 
 
 class _Xz:
     """The xz streams of a source, one after another."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ByteStream) -> None:
         self._source = source
         self._new = partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, limits.XZ_WINDOW_BYTES)
         self._stream = self._new()

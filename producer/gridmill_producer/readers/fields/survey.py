@@ -15,7 +15,7 @@ ENOUGH = 9
 """So many grids show what a field holds. Later rows are held against that."""
 
 
-class Tally:
+class Survey:
     def __init__(self) -> None:
         self.grids: list[str] = []
         self.unread: list[Any] = []
@@ -57,44 +57,44 @@ class Tally:
         return self.answers > self.puzzles
 
 
-Tallies = dict[Field, Tally]
+Tallies = dict[Field, Survey]
 _Rank = Callable[[Field], Any]
 
 
-def find_puzzles(tallies: Tallies) -> Field | None:
+def find_puzzles(surveys: Tallies) -> Field | None:
     """Find the field whose grids have blanks. Full grids count if nothing else could be puzzles."""
-    told = {f: names.for_puzzles(f.name) for f in tallies if not names.for_answers(f.name)}
-    found = [f for f, t in tallies.items() if t.puzzles and not t.holds_answers]
-    unread = [f for f in told if tallies[f].unread and not tallies[f].grids]
+    told = {f: names.for_puzzles(f.name) for f in surveys if not names.for_answers(f.name)}
+    found = [f for f, t in surveys.items() if t.puzzles and not t.holds_answers]
+    unread = [f for f in told if surveys[f].unread and not surveys[f].grids]
     # Another field of grids, such as answers with blanks, must not stand in for unread puzzles.
     best = max((told.get(f, -1) for f in found), default=-1)
-    if found and not any(best < 0 or best < 2 <= told[f] for f in unread if not tallies[f].answers):
-        ranks = {f: (len(set(t.grids[0])) > 2, not t.is_prose) for f in found for t in [tallies[f]]}
-        return _best(found, tallies, lambda f: (*ranks[f], told.get(f, -1)), "puzzles")
-    full = [f for f, tally in tallies.items() if tally.holds_answers and tally.grids]
+    if found and not any(best < 0 or best < 2 <= told[f] for f in unread if not surveys[f].answers):
+        ranks = {f: (len(set(t.grids[0])) > 2, not t.is_prose) for f in found for t in [surveys[f]]}
+        return _best(found, surveys, lambda f: (*ranks[f], told.get(f, -1)), "puzzles")
+    full = [f for f, survey in surveys.items() if survey.holds_answers and survey.grids]
     if named := [f for f in full if told.get(f) == 3]:
         return named[0]
     if unread:
-        return max(unread, key=lambda f: (told[f] > 1, not tallies[f].holds_answers, told[f]))
+        return max(unread, key=lambda f: (told[f] > 1, not surveys[f].holds_answers, told[f]))
     if named := [f for f in told if told[f] > (1 if full else 2)]:
         return named[0]
-    return _best(full, tallies, lambda f: (told.get(f, -1),), "puzzles")
+    return _best(full, surveys, lambda f: (told.get(f, -1),), "puzzles")
 
 
-def find_answers(tallies: Tallies) -> Field | None:
+def find_answers(surveys: Tallies) -> Field | None:
     """Find the field of full grids, or one with the name of answers and nothing against it."""
     ranks = {}
-    for f, t in tallies.items():
+    for f, t in surveys.items():
         told = names.for_answers(f.name)
         is_named = t.grids or t.answers or (told > 1 and (t.unread or not t.is_filled))
         if (told and is_named) or (t.holds_answers and (t.grids or not names.for_puzzles(f.name))):
             ranks[f] = bool(t.grids), not t.is_prose or told > 1, told, f.name != MORE_FIELDS
-    return _best(list(ranks), tallies, ranks.__getitem__, "answers")
+    return _best(list(ranks), surveys, ranks.__getitem__, "answers")
 
 
-def _best(found: list[Field], tallies: Tallies, rank: _Rank, role: str) -> Field | None:
+def _best(found: list[Field], surveys: Tallies, rank: _Rank, role: str) -> Field | None:
     best = [f for f in found if rank(f) == max(map(rank, found))] if found[1:] else found
-    if best[1:] and len({tuple(tallies[f].grids) for f in best}) > 1:
+    if best[1:] and len({tuple(surveys[f].grids) for f in best}) > 1:
         raise rivals(best, role)
     return best[0] if best else None
 
