@@ -10,7 +10,7 @@ from sqlalchemy import update
 import gridmill
 from gridmill import GridmillError, InputError
 from gridmill_models.queries.interrupts import interruptible
-from tests.query.samples import SEQ, call, disguised, seqs, stored
+from tests.query.samples import SEQ, UNSOLVABLE, call, disguised, seqs, stored
 from tests.support.datasets import dataset
 
 EXACT = [
@@ -75,7 +75,7 @@ def test_a_job_that_could_hide_a_leak_is_refused_with_the_command_to_run(own_mil
     refused(3, "analyze 3 --analyze canonical")
     own_mill.analyze(3, "canonical", wait=False)
     refused(3, "analyze 3 --analyze canonical")
-    own_mill.enqueue([samples.UNSOLVABLE], options=gridmill.JobOptions(analyze="canonical"))
+    own_mill.enqueue([UNSOLVABLE], options=gridmill.JobOptions(analyze="canonical"))
     refused(4, "wait 4")
     own_mill.cancel(4)
     refused(4, "resume 4")
