@@ -28,11 +28,12 @@ from gridmill_solver.text import to_text
 from tests.support.cluster import Cluster
 from tests.support.disks import small_disk
 from tests.support.site import UNTIMED, Site
-from tests.support.storm import LEASE_SECONDS, PostgresStorm, SqliteStorm
+from tests.support.storm import ANALYSES, LEASE_SECONDS, PostgresStorm, SqliteStorm
 
 MAX_STALL_SECONDS = 30
 CHUNKS_A_FAULT = 12
 WINDOW = 100_000
+COMPARED = f"{UNTIMED}, grade, solution_count, count_capped"
 
 
 def write_dataset(path, count, seed):
@@ -52,7 +53,7 @@ def write_dataset(path, count, seed):
 def differences(site, reference, puzzles):
     lost = doubled = wrong = 0
     for start in range(0, puzzles + 1, WINDOW):
-        window = f"SELECT {UNTIMED} FROM results WHERE job_id = 1 AND seq > {start}"
+        window = f"SELECT {COMPARED} FROM results WHERE job_id = 1 AND seq > {start}"
         window += f" AND seq <= {start + WINDOW}" if start + WINDOW <= puzzles else ""
         rows, wanted = site.query(window), {row[0]: row for row in reference.query(window)}
         assert len(wanted) == min(WINDOW, puzzles - start)
@@ -68,7 +69,7 @@ def soak(database, number, folder, puzzles, faults, seed):
     os.environ["GRIDMILL_LEASE_SECONDS"] = str(LEASE_SECONDS)
     label = f"{database}-{number}"
     (home := folder / label).mkdir()
-    load = folder / "soak.txt", "--chunk-size", max(puzzles // (faults * CHUNKS_A_FAULT), 1)
+    load = folder / "soak.txt", "--chunk-size", max(2 * puzzles // (faults * CHUNKS_A_FAULT), 1)
     with ExitStack() as stack:
         if database == "postgres":
             kind, ground = PostgresStorm, stack.enter_context(Cluster())
@@ -84,7 +85,11 @@ def soak(database, number, folder, puzzles, faults, seed):
         with closing(Site(folder, str(folder / "reference.db"))) as reference:
             lost, doubled, wrong = differences(site, reference, puzzles)
         [(losses, failures)] = site.query("SELECT sum(losses), sum(failures) FROM chunks")
-    counts = Counter(lost=lost, doubled=doubled, wrong=wrong, losses=losses, failures=failures)
+        uncut = -(-puzzles // load[-1])
+        pieces = site.value("SELECT count(*) FROM chunks") - 2 * uncut
+    counts = Counter(
+        pieces=pieces, lost=lost, doubled=doubled, wrong=wrong, losses=losses, failures=failures
+    )
     return storm.struck, counts, storm.longest_stall
 
 
@@ -94,6 +99,7 @@ def report(database, outcomes, faults):
     struck, counts = sum(kinds, Counter()), sum(tallies, Counter())
     print(f"{database}: {struck.total()} faults, {dict(sorted(struck.items()))}")
     print(f"  chunks: {counts['losses']} lost with a worker, {counts['failures']} failures")
+    print(f"  pieces: about {counts['pieces']} more chunks than without cutting")
     print(f"  rows: {counts['lost']} lost, {counts['doubled']} doubled, {counts['wrong']} wrong")
     print(f"  longest stall: {max(stalls):.1f} s", flush=True)
     differ = counts["lost"] or counts["doubled"] or counts["wrong"]
@@ -104,7 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--faults", type=int, default=500, help="for each database")
     parser.add_argument("--jobs", type=int, default=2, help="for each database")
-    parser.add_argument("--puzzles", type=int, default=1_000_000, help="in each job")
+    parser.add_argument("--puzzles", type=int, default=500_000, help="in each job")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--database", choices=("sqlite", "postgres"), action="append")
     args = parser.parse_args()
@@ -114,7 +120,7 @@ def main():
     print(f"The logs are in {folder}, and stay there if the soak fails.", file=sys.stderr)
     write_dataset(folder / "soak.txt", args.puzzles, args.seed)
     with closing(Site(folder, str(folder / "reference.db"))) as reference:
-        reference.cli("run", "soak.txt")
+        reference.cli("run", "soak.txt", *ANALYSES)
     each = folder, args.puzzles, -(-args.faults // args.jobs), args.seed
     with ProcessPoolExecutor(len(databases) * args.jobs, get_context("spawn")) as pool:
         jobs = {

@@ -17,6 +17,8 @@ from tests.support.waiting import until
 
 LEASE_SECONDS = 2
 WORKERS = 2
+ANALYSES = ("--analyze", "grade,count", "--count-limit", 5)
+SLOW_PUZZLES = 100
 GIVE_UP_SECONDS = 120
 # Most faults end within a lease, a third outlast it, and a few outlast every timeout too.
 _LENGTHS = {(0.1, 1): 60, (1, 2 * LEASE_SECONDS): 33, (5, 8): 7}
@@ -28,13 +30,15 @@ def fault(method):
 
 
 class Storm:
-    """Two workers and a `run` share one job, and whichever ends is started again."""
+    """Two workers and a `run` share one job, and whichever ends is started again.
+
+    Once the job is solved, `run` asks for analyses, so half of the faults strike a later pass.
+    """
 
     def __init__(self, site, load, rng, label):
         self._site, self._rng, self._label = site, rng, label
-        self._commands = [("worker", "--concurrency", 1)] * WORKERS + [
-            ("run", *load, "--workers", 1)
-        ]
+        self._run = ("run", *load, "--workers", 1)
+        self._commands = [("worker", "--concurrency", 1)] * WORKERS + [self._run]
         self._processes = [None] * len(self._commands)
         self._healed_at = time.monotonic()
         self.struck = Counter()
@@ -44,8 +48,10 @@ class Storm:
         """Each fault strikes while the workers are busy. The gate then holds them until it is
         over, or the job would be done after a few dozen."""
         kinds = [name for name in dir(type(self)) if hasattr(getattr(type(self), name), "is_fault")]
-        done = 0
+        done, self._puzzles = 0, puzzles
+        self._site.sabotage("hurry", puzzles // SLOW_PUZZLES)
         self._site.sabotage("gate", 1)
+        puzzles *= 2  # Each is done once in the solve, and once in the later pass.
         while self.struck.total() < faults:
             self._site.mend("gate")
             due = self.struck.total() * puzzles * 3 // (faults * 4)
@@ -85,6 +91,8 @@ class Storm:
                 assert not process or "Traceback" not in process.said, process.said
                 failed = self._site.query("SELECT id, error FROM chunks WHERE state = 'failed'")
                 assert not failed, f"{self._label}: {failed}"
+                if place == WORKERS and self._done() >= self._puzzles:
+                    self._commands[place] = (*self._run, *ANALYSES)
                 self._processes[place] = self._start(place)
 
     def _start(self, place):

@@ -6,6 +6,7 @@ SABOTAGE names is a fault, and holds the `seq` at which it strikes:
     gate     chunks from there on are slow: they last until the file is removed
     slow     that one puzzle lasts until the file is removed
     drag     each puzzle takes so many milliseconds; the file holds those, and no `seq`
+    hurry    work is cut ten times as soon, and each multiple of that `seq` is a slow puzzle
     kill     that chunk kills its process
     raise    that chunk raises
     corrupt  the solver returns a wrong solution in that chunk
@@ -44,10 +45,13 @@ def _wait_while(condition, stop):
 def _install():
     from gridmill_models.ledger import claims
     from gridmill_solver import solve
-    from gridmill_worker import later, rows, task
+    from gridmill_worker import later, rows, slicing, task
 
     real_work, real_finish = task.Task._compute_and_store, claims.finish
     real_passes, real_solve, corrupting = rows.run_passes, solve.solve, threading.local()
+    if every := _seq("hurry"):
+        for name in filter(lambda name: name.endswith("_SECONDS"), dir(slicing)):
+            setattr(slicing, name, getattr(slicing, name) / 10)
 
     def compute_and_store(self, claim, *rest):
         _wait_while(lambda: claim.first_seq >= (_seq("gate") or sys.maxsize), self._stop)
@@ -59,6 +63,8 @@ def _install():
 
     def run_passes(names, given, options, stop):
         until = time.monotonic() + len(given["seq"]) * (_seq("drag") or 0) / 1000
+        if every and (given["seq"] % every == 0).any():
+            until += 3 * slicing.OVERRUN_SECONDS
         _wait_while(lambda: (_seq("slow") or 0) in given["seq"] or time.monotonic() < until, stop)
         corrupting.now = (_seq("corrupt") or 0) in given["seq"]
         return real_passes(names, given, options, stop)
