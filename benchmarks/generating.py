@@ -136,7 +136,7 @@ def _scaling(count: int, repeats: int) -> None:
     print(f"\nWall seconds for {count:,} diabolical puzzles, start-up included\n")
     print(table_row(["", "1 worker", "2 workers", "1 ÷ 2"], WIDTHS))
     print(table_row(["-" * width for width in WIDTHS], WIDTHS))
-    for name, words in {"in one process": ()}.items():
+    for name, words in {"in one process": (), "on the queue": ("--name", "new")}.items():
         turns = {str(workers): functools.partial(timed, workers, *words) for workers in (1, 2)}
         one, two = medians(turns, repeats).values()
         print(table_row([name, figure(one), figure(two), figure(one / two)], WIDTHS), flush=True)

@@ -70,6 +70,36 @@ class Mill(Reader):
             ids = self._load(sources, options, self._ticker(supervise))
             return [self.wait(job, on_progress=supervise) for job in ids]
 
+    def generate(
+        self,
+        count: int,
+        *,
+        name: str | None = None,
+        not_in: JobRef | Sequence[JobRef] = (),
+        priority: str | None = None,
+        analyze: str | Sequence[str] = (),
+        again: bool = False,
+        wait: bool = True,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+        **options: Any,
+    ) -> JobStatus:
+        """Make puzzles as a job, with local workers. With `wait=False`, only queue it.
+
+        `options` are those of `Order`. An order that already has a job resumes it.
+        """
+        from gridmill.order_job import place_order
+
+        banks = not_in if isinstance(not_in, Sequence) and not isinstance(not_in, str) else [not_in]
+        asked = JobOptions(name=name, priority=priority, again=again, analyze=analyze)
+        require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
+        self._require_broker()
+        place = partial(place_order, self._open, count, options, banks, asked, workers)
+        if not wait:
+            return self.status(place())
+        with self._local_workers(None, workers, on_progress) as supervise:
+            return self.wait(place(), on_progress=supervise)
+
     def count_jobs(self, *sources: Source, options: JobOptions = _DEFAULTS) -> int:
         """Tell how many jobs the sources would make, or refuse them. Nothing is stored."""
         joined = options.name is not None
@@ -200,10 +230,7 @@ class Mill(Reader):
         self, sources: Sequence[Source], options: JobOptions, on_step: Callable[[int], None]
     ) -> list[int]:
         """Nothing is created until the sources and the broker have been found usable."""
-        if self._broker:
-            from gridmill_worker.queue import require_reachable
-
-            require_reachable(brokers.by_url(self._broker))
+        self._require_broker()
         if len(sources) > 1:
             self.count_jobs(*sources, options=options)
         reading, joined, own = options.reading, options.name is not None, self.file
@@ -221,6 +248,12 @@ class Mill(Reader):
                     log.warning("%s is job %d, which %s (--again makes a new job).",
                                 found.name, job_id, how)  # fmt: skip
         return list(ids)
+
+    def _require_broker(self) -> None:
+        if self._broker:
+            from gridmill_worker.queue import require_reachable
+
+            require_reachable(brokers.by_url(self._broker))
 
     def _publisher(self) -> Publisher:
         identity = self.database.identity

@@ -1,79 +1,125 @@
-"""`generate`: new puzzles, to order."""
+"""`generate`: new puzzles to order, in this process or as a job."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridmill.cli.options import given, open_reader, settings, workers_option
+from gridmill.cli import summary
+from gridmill.cli.options import (
+    ANALYZE_OPTION,
+    PRIORITY_OPTION,
+    given,
+    open_mill,
+    open_reader,
+    settings,
+    several,
+    workers_option,
+)
 from gridmill.cli.output import Output, output_options
-from gridmill.cli.progress import Display
+from gridmill.cli.progress import Display, ProgressDisplay
 from gridmill.cli.terminal import say
 from gridmill.export.formats import choose_format
 from gridmill.wording import duration
 from gridmill_solver.analyses.terms import GRADES
+from gridmill_solver.errors import InputError
 from gridmill_solver.generate.terms import DEFAULT_CLUES, SYMMETRIES
 from gridmill_solver.rating.terms import DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES
 from gridmill_solver.terms import COMPILING
 
 if TYPE_CHECKING:
     from gridmill_solver.generate.fill import Headway
-    from gridmill_solver.generate.fingerprints import Taken
+    from gridmill_solver.generate.order import Order
 
 FIRST_REPORT_SECONDS = 1
 _WITHOUT_RATINGS = ("lines", "npy", "npz")
 
+_ORDER_OPTIONS = (
+    click.option("--level", type=click.Choice(LEVELS)),
+    click.option("--rating", metavar="LOW-HIGH", help="Such as 3.0-4.5, or one rating."),
+    click.option(
+        "--technique",
+        type=click.Choice(TECHNIQUES),
+        metavar="NAME",
+        help="That of the hardest step, such as x_wing.",
+    ),
+    click.option("--scale", type=click.Choice(SCALES), default=DEFAULT_SCALE, show_default=True),
+    click.option("--grade", type=click.Choice(GRADES), metavar="NAME", help=", ".join(GRADES)),
+    click.option(
+        "--clues",
+        metavar="N|LOW-HIGH",
+        help=f"Givens each.  [default: what suits the difficulty, or {DEFAULT_CLUES}]",
+    ),
+    click.option("--minimal", is_flag=True, help="No given, or symmetric group of them, can go."),
+    click.option(
+        "--symmetry", type=click.Choice(SYMMETRIES), metavar="NAME", help=", ".join(SYMMETRIES)
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(0),
+        metavar="S",
+        help="The same seed and options, the same puzzles.  [default: drawn and shown]",
+    ),
+)
+_QUEUE_OPTIONS = (
+    click.option("--name", help="Make it a job on the queue, and call it this."),
+    click.option("--no-wait", is_flag=True, help="Only queue the job, for other workers."),
+    PRIORITY_OPTION,
+    ANALYZE_OPTION,
+    click.option("--again", is_flag=True, help="Make a new job even if the order has one."),
+)
+
 
 @click.command()
 @click.argument("count", type=click.IntRange(1))
-@click.option("--level", type=click.Choice(LEVELS))
-@click.option("--rating", metavar="LOW-HIGH", help="Such as 3.0-4.5, or one rating.")
-@click.option(
-    "--technique",
-    type=click.Choice(TECHNIQUES),
-    metavar="NAME",
-    help="That of the hardest step, such as x_wing.",
-)
-@click.option("--scale", type=click.Choice(SCALES), default=DEFAULT_SCALE, show_default=True)
-@click.option("--grade", type=click.Choice(GRADES), metavar="GRADE", help=", ".join(GRADES) + ".")
-@click.option(
-    "--clues",
-    metavar="N|LOW-HIGH",
-    help=f"Givens each.  [default: what suits the difficulty, or {DEFAULT_CLUES}]",
-)
-@click.option("--minimal", is_flag=True, help="No given, or symmetric group of them, can go.")
-@click.option(
-    "--symmetry", type=click.Choice(SYMMETRIES), metavar="NAME", help=", ".join(SYMMETRIES) + "."
-)
-@click.option(
-    "--seed",
-    type=click.IntRange(0),
-    metavar="S",
-    help="The same seed and options, the same puzzles.  [default: drawn and shown]",
-)
+@several(_ORDER_OPTIONS)
 @click.option("--not-in", multiple=True, metavar="JOB", help="Share no solution with this job.")
 @workers_option
+@several(_QUEUE_OPTIONS)
 @output_options
 @settings(broker=True)
 def generate(
-    count: int, not_in: tuple[str, ...], workers: int | None, output: Output, **options: Any
-) -> None:
+    count: int, not_in: Sequence[str], workers: int | None, output: Output, **options: Any
+) -> int:
     """Make new puzzles, each with one solution that no other has.
 
     They are printed a puzzle a line. Formats that have fields also get solutions and ratings.
+    With --name they land in the database instead, and the same command resumes the job.
     """
-    from gridmill.export.generated import generated_sheet
-    from gridmill.export.targets import check_target
-    from gridmill.export.writing import write_sheet
-    from gridmill.ordering import made_here
     from gridmill_solver.generate.order import Order
 
-    order, output = Order(count, **options), output.or_else("lines")
-    if output.path:
-        check_target(output.path, output.format, db=given("db"), rows=count)
-    target, bank = output.target, _bank(not_in)
-    if options["seed"] is None:
+    job = {key: options.pop(key) for key in ("name", "no_wait", "priority", "analyze", "again")}
+    order = Order(count, **options)
+    if job["name"] is not None:
+        return _as_job(count, options | job | {"not_in": not_in, "workers": workers}, output)
+    if stray := next((key for key, value in job.items() if value), None):
+        raise InputError(f"--{stray.replace('_', '-')} is for a job on the queue; add --name.")
+    _here(order, not_in, workers, output.or_else("lines"), seeded=options["seed"] is not None)
+    return 0
+
+
+def _here(
+    order: "Order", not_in: Sequence[str], workers: int | None, output: Output, *, seeded: bool
+) -> None:
+    from gridmill.export.generated import generated_sheet
+    from gridmill.export.writing import write_sheet
+    from gridmill.ordering import made_here
+    from gridmill_solver.generate.fingerprints import Taken
+    from gridmill_solver.jit import announcing
+
+    _check(output, order.count)
+    target, bank = output.target, Taken()
+    if not_in:
+        from gridmill_models.queries.banks import read_bank
+        from gridmill_producer.changes import banks_named
+
+        database = open_reader().database
+        with announcing(lambda: say(COMPILING)):
+            bank = read_bank(database, banks_named(database, not_in))
+    if not seeded:
         say(f"The seed is {order.seed}.")
     rated = choose_format(output.path, output.format) not in _WITHOUT_RATINGS
     among_puzzles = not output.path and sys.stdout.isatty()
@@ -92,20 +138,58 @@ def generate(
     output.confirm(written)
 
 
-def _bank(jobs: tuple[str, ...]) -> "Taken":
-    from gridmill_solver.generate.fingerprints import Taken
-
-    if not jobs:
-        return Taken()
-    from gridmill_models.queries.banks import read_bank
-
-    reader = open_reader()
-    return read_bank(reader.database, [reader.status(job) for job in jobs])
-
-
 def _figures(headway: "Headway") -> str:
     total, done, tried = headway.total, headway.done, headway.tried
     if not done:
         return f"0 of {total:,}, no fit in {tried:,} attempts"
     left = duration(headway.seconds * (total - done) / done)
     return f"{done:,} of {total:,}, {tried / done:,.1f} attempts each, {left} left"
+
+
+def _as_job(count: int, options: dict[str, Any], output: Output) -> int:
+    """Standard output gets the job's summary or id, so --json is about that."""
+    wait, as_json = not options.pop("no_wait"), click.get_current_context().params["as_json"]
+    output = replace(output, format=None) if as_json else output
+    if output.format and not output.path:
+        raise InputError("With --name, puzzles are not printed; add -o FILE, or use `results`.")
+    if output.path and not wait:
+        raise InputError("-o needs the puzzles; leave out --no-wait, or use `results` later.")
+    _check(output, count)
+    mill, display = open_mill(), ProgressDisplay(has_own_worker=True)
+    try:
+        with display:
+            job = mill.generate(count, wait=wait, on_progress=display, **options)
+    except KeyboardInterrupt:
+        if display.job:
+            say(f"Interrupted. The same command (without --again) resumes job {display.job.id}.")
+        else:
+            say("Interrupted before a job was made.")
+        raise
+    if not wait:
+        summary.report_queued(mill, job, as_json=as_json)
+        return 0
+    summary.report(mill, job, as_json=as_json)
+    if output.path and job.finished:
+        from gridmill.export.formats import GRIDS_ONLY
+        from gridmill.export.generated import RATED_COLUMNS
+
+        has_fields = choose_format(output.path, output.format) not in GRIDS_ONLY
+        written = mill.export(
+            job.id,
+            output.path,
+            format=output.format,
+            columns=RATED_COLUMNS if has_fields else None,
+            verbatim=output.verbatim,
+            digits=output.digits,
+        )
+        output.confirm(written.rows)
+    elif output.path:
+        say(f"{output.path} was not written, as the job is unfinished.")
+    return 0 if job.finished else 1
+
+
+def _check(output: Output, count: int) -> None:
+    from gridmill.export.targets import check_target
+
+    if output.path:
+        check_target(output.path, output.format, db=given("db"), rows=count)

@@ -21,7 +21,7 @@ from gridmill.cli.options import (
 )
 from gridmill.cli.progress import ProgressDisplay
 from gridmill.cli.results import warn_if_unfinished
-from gridmill.cli.terminal import say, show
+from gridmill.cli.terminal import say
 from gridmill.wording import counted
 from gridmill_producer.options import JobOptions
 from gridmill_solver.errors import InputError
@@ -92,14 +92,7 @@ def enqueue(files: tuple[str, ...], options: JobOptions, as_json: bool) -> None:
     with _progress() as display:
         jobs = mill.enqueue(*files, options=options, on_progress=display)
     for job in jobs:
-        if as_json:
-            summary.report(mill, job, as_json=True)
-            continue
-        show(str(job.id))
-        say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
-        if job.layout.left_out:
-            say(f"Left out: {summary.left_out(job.layout)}.")
-        say(summary.why_still(job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
+        summary.report_queued(mill, job, as_json=as_json)
 
 
 @click.command()

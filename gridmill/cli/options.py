@@ -59,15 +59,16 @@ def _declared(option: Option) -> Callable[[Command], Command]:
 
 
 _QUICK = ",".join(name for name, analysis in ANALYSES.items() if analysis.in_all)
-ANALYSIS_FLAGS = (
-    click.option(
-        "--analyze",
-        multiple=True,
-        metavar="NAMES",
-        callback=lambda _context, _option, given: ",".join(given).split(",") if given else (),
-        help=f"Any of {','.join(ANALYSES)}. `all` is {_QUICK}.",
-    ),
-    *map(_declared, ANALYSIS_OPTIONS.values()),
+ANALYZE_OPTION = click.option(
+    "--analyze",
+    multiple=True,
+    metavar="NAMES",
+    callback=lambda _context, _option, given: ",".join(given).split(",") if given else (),
+    help=f"Any of {','.join(ANALYSES)}. `all` is {_QUICK}.",
+)
+ANALYSIS_FLAGS = (ANALYZE_OPTION, *map(_declared, ANALYSIS_OPTIONS.values()))
+PRIORITY_OPTION = click.option(
+    "--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"
 )
 READ_OPTIONS = (
     click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: by content]"),
@@ -85,7 +86,7 @@ _JOB_OPTIONS = (
         help=f"Puzzles a task.  [default: {_by_solver(defaults.DEFAULT_CHUNK_SIZE)}]",
     ),
     max_guesses_option,
-    click.option("--priority", type=click.Choice(defaults.PRIORITIES), help="[default: normal]"),
+    PRIORITY_OPTION,
     *READ_OPTIONS,
     click.option("--again", is_flag=True, help="Make a new job even if the file has one."),
     *ANALYSIS_FLAGS,

@@ -26,6 +26,18 @@ def report(reader: "Reader", job: "JobStatus", *, as_json: bool) -> None:
         say(advice)
 
 
+def report_queued(reader: "Reader", job: "JobStatus", *, as_json: bool) -> None:
+    """Print the id of a job that is left to other workers, and say how to follow it."""
+    if as_json:
+        report(reader, job, as_json=True)
+        return
+    show(str(job.id))
+    say(f"Job {job.id} ({job.name}) is {job.state}, with {counted(job.total, 'puzzle')}.")
+    if job.layout.left_out:
+        say(f"Left out: {left_out(job.layout)}.")
+    say(why_still(job) or f"Follow it with `{to_type(f'wait {job.id}')}`.")
+
+
 def as_data(job: "JobStatus") -> dict[str, object]:
     """Lay a job out for JSON. The caller adds `advice`, which is words."""
     cause, step = (job.advice.cause, job.advice.next_step) if job.advice else (None, None)
@@ -50,7 +62,10 @@ def _show_summary(reader: "Reader", job: "JobStatus") -> None:
     for later in job.passes:
         how = f"{later.state}: {wording.progress(later)}"
         show(f"  later pass     {wording.analyses(later)} is {how}")
-    show(f"  read as        {_how_read(job.layout)}")
+    if "order" in job.options:
+        show(f"  ordered as     {job.source}")
+    else:
+        show(f"  read as        {_how_read(job.layout)}")
     for quoted in job.layout.first_passed_over:
         show(f"  passed over    {place(quoted.get('file'), quoted['line'])}: {quoted['text']}")
     if job.layout.left_out:

@@ -7,21 +7,14 @@ import pyarrow as pa
 
 from gridmill.export.writing import Sheet
 from gridmill_models.arrays import grid_text
-from gridmill_models.queries.columns import OWN_WORDS, schema_of
+from gridmill_models.queries.columns import schema_of
 from gridmill_solver.check import clue_counts
 from gridmill_solver.generate.difficulty import level_positions
 from gridmill_solver.generate.rows import Rows
 from gridmill_solver.rating.terms import LEVELS, TECHNIQUES
 
-_GRIDS = schema_of(["puzzle", "solution", "clues"])
-_RATED = pa.schema(
-    [
-        *_GRIDS,
-        pa.field("rating", pa.float64()),
-        pa.field("level", pa.string(), metadata=OWN_WORDS),
-        pa.field("technique", pa.string(), metadata=OWN_WORDS),
-    ]
-)
+RATED_COLUMNS = ("puzzle", "solution", "clues", "rating", "level", "technique")
+_GRIDS, _RATED = schema_of(RATED_COLUMNS[:3]), schema_of(RATED_COLUMNS)
 
 
 def generated_sheet(blocks: Iterable[Rows], *, rated: bool) -> Sheet:

@@ -1,10 +1,11 @@
 """Notice when the files behind a job are no longer the ones that it was read from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gridmill_models import names
 from gridmill_models.database import Database
 from gridmill_models.ledger import loads
+from gridmill_models.progress import JobStatus, find_job
 from gridmill_models.references import JobRef
 from gridmill_producer.listing import Listing
 from gridmill_solver.errors import InputError, NextStep
@@ -25,6 +26,13 @@ def require_unchanged(database: Database, job: JobRef) -> None:
                 f"{found.source} has changed since job {found.id} read it",
                 NextStep.of("run", *naming.paths, purpose="first", **options),
             )
+
+
+def banks_named(database: Database, jobs: Sequence[JobRef]) -> list[JobStatus]:
+    """Find the jobs that an order must keep clear of, which must still stand for their files."""
+    for job in jobs:
+        require_unchanged(database, job)
+    return [database.ask(find_job, job) for job in jobs]
 
 
 def source_paths(database: Database, job_ids: Iterable[int]) -> list[str]:

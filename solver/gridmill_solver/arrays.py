@@ -43,7 +43,7 @@ class Stop:
 class PassInput:
     """The rows that a pass's kernel is to work on. It may return early once `stop` is set."""
 
-    NAMES: ClassVar = ("seq", "puzzle", "solution", "status")
+    NAMES: ClassVar = ("seq", "redraws", "puzzle", "solution", "status")
 
     rows: Columns
     options: Mapping[str, Any]

@@ -28,7 +28,7 @@ job = dict(name="made", source="a toy", fingerprint=None, maker="toy_maker", sol
 with Database(create=True) as database, database.write() as connection:
     job_id, _ = loads.find_or_create(connection, job, again=False, changes={})
     names.record(connection, job_id, names.Naming("made", None, [], None))
-    loads.plan(connection, job_id, 10)
+    loads.plan(connection, job_id, 10, 4)
 """
 
 

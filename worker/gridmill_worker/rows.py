@@ -11,6 +11,7 @@ from gridmill_models.arrays import first, from_kernel, grid_text, spread
 from gridmill_models.batch import Batch
 from gridmill_models.ledger import claims
 from gridmill_models.ledger.claims import Claim
+from gridmill_models.redraws import Redraws
 from gridmill_solver import explain
 from gridmill_solver.arrays import Stop
 from gridmill_solver.passes.lookup import COLUMNS
@@ -26,9 +27,11 @@ class NewRows:
         self._claim = claim
         self._dialect = connection.dialect.name
         packed = claims.packed_input(connection, claim)
-        if packed is None and claim.passes[0] == "solve":
+        is_made = claim.passes[0] != "solve"
+        if packed is None and not is_made:
             raise LookupError("its input is gone")
-        self._input = packed and Batch.unpack(packed)
+        self._input = Batch.unpack(packed) if packed and not is_made else None
+        self._redraws = Redraws.unpack(packed if is_made else None)
 
     def compute(self, start: int, end: int, stop: Stop) -> pa.RecordBatch:
         claim, count = self._claim, end - start
@@ -38,7 +41,8 @@ class NewRows:
             given = unsolved(seqs, batch.readable()) | {"puzzle": batch.puzzles}
             rows = run_passes(claim.passes, given, claim.options, stop)
         else:
-            rows = run_passes(claim.passes, unsolved(seqs), claim.options, stop)
+            given = unsolved(seqs) | {"redraws": self._redraws.counts(seqs)}
+            rows = run_passes(claim.passes, given, claim.options, stop)
             batch = Batch(seqs, rows["puzzle"])
         answer_ok, stored_answer, answer_detail = judge_answers(batch, rows["solution"])
         invalid, clash = rows["status"] == Status.invalid.value, None
@@ -72,4 +76,6 @@ class NewRows:
 
     def packed(self, start: int, end: int) -> bytes | None:
         """Give the input of some of the rows, for a piece to keep."""
-        return self._input[start:end].pack() if self._input else None
+        if self._input:
+            return self._input[start:end].pack()
+        return self._redraws.pack(self._claim.first_seq + start, end - start)

@@ -16,10 +16,11 @@ from sqlalchemy import Connection
 from gridmill_models.database import Database
 from gridmill_models.engines import MAX_CONNECTIONS
 from gridmill_models.errors import DiskFull, Unusable, patiently
-from gridmill_models.ledger import claims
+from gridmill_models.ledger import claims, control
 from gridmill_models.ledger.claims import Claim, Piece, Report
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import Stopped
+from gridmill_solver.generate.terms import TooRare
 from gridmill_solver.passes.run import warm_up
 from gridmill_solver.terms import COMPILING
 from gridmill_worker.rows import NewRows
@@ -68,6 +69,9 @@ class Task:
             self._compute_and_store(claim, on_computed, on_pieces)
         except (Stopped, DiskFull, Unusable):
             raise
+        except TooRare as rare:
+            self._step(functools.partial(control.give_up, job_id=claim.job_id, error=str(rare)))
+            log.warning("Job %d failed: %s", claim.job_id, rare)
         except Exception as error:  # noqa: BLE001 - whatever it is, the ledger keeps it
             self.fail(claim, f"{type(error).__name__}: {error}")
 

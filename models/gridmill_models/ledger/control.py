@@ -2,6 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, or_, select, update
 
+from gridmill_models.clock import Now
 from gridmill_models.ledger import later
 from gridmill_models.ledger.claims import REQUEUED, drop_rows
 from gridmill_models.ledger.locking import (
@@ -57,6 +58,14 @@ def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
     if to_solve := connection.execute(redo.where(own)).rowcount:
         later.forget_withdrawn(connection, job_id)
     return to_solve + connection.execute(redo.where(_of_later_passes(job_id))).rowcount
+
+
+def give_up(connection: Connection, job_id: int, error: str) -> None:
+    """Fail all that is left of a job, where one chunk has shown that the others would fail too."""
+    lock_job(connection, job_id)
+    lock_chunks(connection, own := Chunk.job_id == job_id)
+    failed = {"state": "failed", "token": None, "error": error, "finished_at": Now()}
+    connection.execute(update(Chunk).where(own, UNDER_WAY).values(failed))
 
 
 def begin_delete(connection: Connection, job_id: int) -> None:

@@ -1,5 +1,6 @@
 """A loader's steps: take a job, store its chunks under a lease, and end the load."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -74,12 +75,25 @@ def find_or_create(
     return new.scalar_one(), True
 
 
-def plan(connection: Connection, job_id: int, count: int) -> None:
-    """Queue the chunks of a new job that has a `maker`. They need no input, so it is loaded."""
-    size = submission(connection, job_id).chunk_size
-    runs = ((first, min(size, count + 1 - first)) for first in range(1, count + 1, size))
+def with_fingerprint(connection: Connection, fingerprint: str) -> int | None:
+    return connection.scalar(select(Submission.id).filter_by(fingerprint=fingerprint))
+
+
+def plan(
+    connection: Connection,
+    job_id: int,
+    count: int,
+    size: int,
+    input_of: Callable[[int, int], bytes | None] = lambda _first_seq, _size: None,
+) -> None:
+    """Queue all the chunks of a new job that has a `maker`, and mark it as loaded."""
+    runs = [(first, min(size, count + 1 - first)) for first in range(1, count + 1, size)]
     chunks = [{"job_id": job_id, "first_seq": first, "size": rows} for first, rows in runs]
     connection.execute(insert(Chunk), chunks)
+    stored = select(Chunk.id, Chunk.first_seq, Chunk.size).filter_by(job_id=job_id)
+    inputs = ({"chunk_id": at, "packed": input_of(*run)} for at, *run in connection.execute(stored))
+    if needed := [row for row in inputs if row["packed"]]:
+        connection.execute(insert(ChunkInput), needed)
     connection.execute(update(Submission).filter_by(id=job_id).values(loaded=True))
 
 

@@ -9,6 +9,7 @@ draws.py       a grid for each row, compared with all others by fingerprints.py
 dig.py         a puzzle from a grid, with patterns.py, givens.py, swaps.py and trial.py
 rows.py        each row's first attempt that fits the order
 fill.py        all the rows of an order, on several threads
+job.py         any rows of an order, as the first pass of a job
 """
 
 from collections.abc import Iterator

@@ -7,6 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
 
+import numpy as np
+
 from gridmill_solver.arrays import Stop
 from gridmill_solver.generate.draws import distinct_grids
 from gridmill_solver.generate.fingerprints import Taken
@@ -18,6 +20,7 @@ BLOCK_SECONDS, LAST_BLOCK_SECONDS = 0.5, 0.05
 BLOCKS_AHEAD = 4
 """For each thread, so that one slow block does not keep the others waiting."""
 REPORT_SECONDS = 0.1
+SAMPLE_ROWS, SAMPLE_SECONDS = 512, 0.25
 
 
 @dataclass(frozen=True)
@@ -80,3 +83,14 @@ def fill(
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
+
+
+def sample(order: Order) -> Headway:
+    """Try an order for a moment, to learn its yield and its CPU time."""
+    maker = Maker(order, rated=True)
+    maker.warm_up()
+    began, seconds = time.thread_time(), 0.0
+    while seconds < SAMPLE_SECONDS and maker.found < SAMPLE_ROWS:
+        maker.try_once(np.arange(maker.tried, maker.tried + SAMPLE_ROWS))
+        seconds = time.thread_time() - began
+    return Headway(order.count, maker.found, maker.tried, seconds)

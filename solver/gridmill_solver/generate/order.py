@@ -73,6 +73,21 @@ class Order:
         values = {field: getattr(self, field.name) for field in fields(self)[1:]}
         return {field.name: value for field, value in values.items() if value != field.default}
 
+    @property
+    def command(self) -> str:
+        """The order as it is typed, after `gridmill`."""
+        words = ["generate", str(self.count)]
+        for name, value in self.options.items():
+            ends = dict.fromkeys(value if isinstance(value, tuple) else [value])
+            words += [f"--{name}"] if value is True else [f"--{name}", "-".join(map(str, ends))]
+        return " ".join(words)
+
+    @property
+    def analyses(self) -> list[str]:
+        """Those that show, in a job's results, that its puzzles are as ordered."""
+        whole = {"grade": self.grade, "minimal": self.minimal and not self.symmetry, "rating": True}
+        return [name for name, wanted in whole.items() if wanted]
+
     @cached_property
     def key(self) -> int:
         """The start of all the order's random numbers. Every option changes it."""

@@ -97,6 +97,12 @@ class Maker:
             waiting = np.concatenate([places[firsts < 0], waiting])
         return rows
 
+    def try_once(self, numbers: Numbers) -> None:
+        """Make and judge one attempt for each of these rows, only to count them."""
+        firsts = np.zeros_like(numbers)
+        grids = grids_of(self.order, numbers, firsts)
+        self._first_fits(self._attempt(numbers, grids, np.arange(len(numbers)), firsts), 1, Stop())
+
     def _worth_trying(self) -> int:
         return min(max(int(GAMBLE * self.tried / (self.found + 1)), 1), MOST_AT_ONCE)
 

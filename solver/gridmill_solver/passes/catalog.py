@@ -7,6 +7,14 @@ from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, LEVELS, SCALES, 
 from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS, STATUSES
 
 # fmt: off
+GENERATE = Pass(
+    "generate",
+    needs=Needs.nothing,
+    kernel="gridmill_solver.generate.job:as_pass",
+    warm_up="gridmill_solver.generate.job:warm_up_pass",
+    columns=(Column("puzzle", Kind.grid, "Puzzle"),),
+)
+
 SOLVE = Pass(
     "solve",
     needs=Needs.puzzle,
@@ -95,5 +103,5 @@ RATING = Pass(
 )
 # fmt: on
 
-PASSES = [SOLVE, CANONICAL, GRADE, MINIMAL, COUNT, RATING]
+PASSES = [GENERATE, SOLVE, CANONICAL, GRADE, MINIMAL, COUNT, RATING]
 """In the order of their columns."""
