@@ -110,6 +110,17 @@ def _toggle_cells(
 
 
 @inline
+def _any_can_swap(givens: Givens, work: Work, lane: int, grid: int, group: int, first: int) -> bool:
+    """Whether this blank of a group can, or a later one, which would spare this its trial."""
+    solution = work.solutions[grid]
+    for step in range(first, work.groups.sizes[group]):
+        cell = work.groups.cells[group, step]
+        if can_swap(givens, lane, solution, cell, solution[cell] - 1):
+            return True
+    return False
+
+
+@inline
 def _go_on(trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int, tried: bool) -> bool:
     """Dig up to the lane's next trial, and set that up. False if the grid is done instead."""
     grid, turn, step = digs.grid[lane], digs.turn[lane], digs.step[lane]
@@ -134,7 +145,7 @@ def _go_on(trials: Trials, givens: Givens, digs: Digs, work: Work, lane: int, tr
                 tried, needed = False, in_lane(digs, lane).needed != 0
             elif is_single(givens, lane, cell, digit):
                 needed = False
-            elif can_swap(givens, lane, cell, digit):
+            elif _any_can_swap(givens, work, lane, grid, group, step):
                 needed = True
             else:
                 set_up(trials, lane, BOX_OF[cell], digit, SPOT_OF[cell])

@@ -62,9 +62,20 @@ def _digits_trade(givens: Givens, lane: int, row: int, own: int, other: int) -> 
 
 
 @inline
-def can_swap(givens: Givens, lane: int, cell: int, digit: int) -> bool:
+def _worth_following(givens: Givens, lane: int, solution: Grids, cell: int, digit: int) -> int:
+    """The digits whose trade survives its first step. It takes no branch to find them."""
+    row_start, column = np.uint64(9 * ROW_OF[cell]), np.uint64(COLUMN_OF[cell])
+    reach, down, along = givens.reach[lane, digit], 0, 0
+    for line in range(9):
+        down |= (reach >> line & 1) << solution[column + np.uint64(9 * line)]
+        along |= (reach >> 9 + line & 1) << solution[row_start + np.uint64(line)]
+    return (down & along) >> 1 & (candidates(givens, lane, cell) ^ 1 << digit)
+
+
+@inline
+def can_swap(givens: Givens, lane: int, solution: Grids, cell: int, digit: int) -> bool:
     """Whether this blank's digit can trade places with another, among the blanks alone."""
-    others = candidates(givens, lane, cell) ^ 1 << digit
+    others = _worth_following(givens, lane, solution, cell, digit)
     while others:
         if _digits_trade(givens, lane, ROW_OF[cell], digit, lowest_bit(others)):
             return True
