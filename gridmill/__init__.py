@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gridmill_models.queries.duplicates import Group as Group
     from gridmill_models.queries.results import Results as Results
     from gridmill_models.queries.selection import Selection as Selection
+    from gridmill_models.queries.solutions import SolutionCounts as SolutionCounts
     from gridmill_models.queries.stats import Stats as Stats
     from gridmill_models.tables import Chunk as Chunk
     from gridmill_models.tables import Job as Job
@@ -48,6 +49,7 @@ _HOMES = {
     "gridmill_models.queries.duplicates": ("Group",),
     "gridmill_models.queries.results": ("Results",),
     "gridmill_models.queries.selection": ("Selection",),
+    "gridmill_models.queries.solutions": ("SolutionCounts",),
     "gridmill_models.queries.stats": ("Stats",),
     "gridmill_models.tables": ("Chunk", "Job", "Result"),
     "gridmill_producer.options": ("JobOptions",),

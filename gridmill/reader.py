@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from gridmill_models.queries.effort import Rates
     from gridmill_models.queries.parameters import Parameters
     from gridmill_models.queries.results import Results
+    from gridmill_models.queries.solutions import SolutionCounts
     from gridmill_models.queries.stats import Stats, StatsCollector
 
 
@@ -101,8 +102,9 @@ class Reader:
         )
 
     def stats(self, job: JobRef = "last") -> "Stats":
-        status = self.status(job)
-        return self.stats_collector(status).stats(status)
+        from gridmill_models.queries.stats import job_stats
+
+        return job_stats(self.database, self.status(job))
 
     def stats_collector(self, job: JobRef = "last") -> "StatsCollector":
         """Give an object whose `stats(status)` reads only the rows that are new since its last."""
@@ -119,13 +121,27 @@ class Reader:
         return self.database.ask(effort.job_rates, self.status(job))
 
     def duplicates(
-        self, job: JobRef = "last", other: JobRef | None = None, *, exact: bool = False
+        self,
+        job: JobRef = "last",
+        other: JobRef | None = None,
+        *,
+        exact: bool = False,
+        same: str = "solution",
     ) -> Iterator["Group"]:
-        """The puzzles that a job repeats, or with `other`, those that both jobs have."""
+        """The puzzles that a job repeats or, with `other`, whose puzzle or solution that has."""
         from gridmill_models.queries.duplicates import duplicates
 
         second = None if other is None else self._compared(other)
-        return duplicates(self.database, self._compared(job), second, exact=exact)
+        return duplicates(self.database, self._compared(job), second, exact=exact, same=same)
+
+    def count_solutions(self, job: JobRef = "last") -> "SolutionCounts":
+        """Count a job's different solutions, up to symmetry, and the puzzles that share one."""
+        from gridmill_models.queries.repeats import require_comparable
+        from gridmill_models.queries.scan import Scan
+        from gridmill_models.queries.solutions import count_solutions
+
+        require_comparable(status := self._compared(job), exact=True)
+        return count_solutions(Scan(self.database, status, EVERYTHING))
 
     def sql(self, query: str, parameters: "Parameters" = ()) -> "pa.Table":
         """The whole answer to one SELECT, in memory. The query cannot write.

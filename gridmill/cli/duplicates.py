@@ -2,10 +2,12 @@
 
 import json
 import sys
+from collections import Counter
 from typing import TYPE_CHECKING
 
 import click
 
+from gridmill.cli.filters import same_option
 from gridmill.cli.options import as_json, open_reader, settings, to_type
 from gridmill.cli.output import SCREEN_ROWS
 from gridmill.cli.results import say_what_could_hide
@@ -13,6 +15,8 @@ from gridmill.cli.terminal import say
 from gridmill.wording import counted, place, plain
 
 if TYPE_CHECKING:
+    from gridmill.reader import Reader
+    from gridmill_models.progress import JobStatus
     from gridmill_models.queries.duplicates import Group
 
 _LINES_SHOWN = 10
@@ -22,10 +26,11 @@ _LINES_SHOWN = 10
 @click.argument("job", default="last")
 @click.argument("other", required=False)
 @click.option("--exact", is_flag=True, help="Compare the text alone, not up to symmetry.")
+@same_option
 @as_json
 @settings()
-def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
-    """List the puzzles that JOB repeats, or that OTHER has too, up to symmetry.
+def duplicates(job: str, other: str | None, exact: bool, same: str, as_json: bool) -> None:
+    """List the puzzles that JOB repeats, or whose puzzle or solution OTHER has too, up to symmetry.
 
     Unless --exact is given, the jobs need `gridmill analyze JOB --analyze canonical`.
     """
@@ -34,14 +39,16 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     others = [] if other is None else [reader.status(other)]
     other_id = others[0].id if others else None
     is_cut = sys.stdout.isatty() and not as_json
-    groups = rows = 0
-    for group in reader.duplicates(job, other, exact=exact):
+    by_solution = same == "solution" and not exact
+    groups, rows = 0, Counter[str]()
+    for group in reader.duplicates(job, other, exact=exact, same=same):
         groups += 1
-        rows += len(group.seqs)
+        rows[group.same] += len(group.seqs)
         if as_json:
             print(json.dumps({key: value for key, value in vars(group).items() if value}))
         elif not is_cut or groups <= SCREEN_ROWS:
             there = place(group.other_file, group.other_line)
+            there = f"the solution of {there}" if group.same == "solution" else there
             there = f"; {there} of job {other_id}" if other_id else ""
             print(plain(f"{group.puzzle}  {_places(group)}{there}"))
     sys.stdout.flush()
@@ -51,14 +58,29 @@ def duplicates(job: str, other: str | None, exact: bool, as_json: bool) -> None:
     how = "letter for letter" if exact else "up to symmetry"
     among = f"Job {status.id} has {counted(status.total, 'puzzle')}"
     if other_id:
-        say(f"{among}, and shares {rows:,} with job {other_id}, {how}.")
+        say(f"{among}, and shares {rows['puzzle']:,} with job {other_id}, {how}.")
+        if by_solution:
+            say(f"Of {rows['solution']:,} more, job {other_id} has the solution, {how}.")
     else:
-        repeats = f"{counted(rows - groups, 'repeat')} in {counted(groups, 'group')}"
+        repeats = f"{counted(rows.total() - groups, 'repeat')} in {counted(groups, 'group')}"
         say(f"{among}, with {repeats}, {how}.")
-    say_what_could_hide([status, *others], exact=exact)
+    if by_solution and (rows["solution"] or not other_id):
+        _say_solutions(reader, status)
+    say_what_could_hide([status, *others], exact=exact, by_solution=by_solution and bool(others))
     if groups:
         option = (f"--not-in {other_id}" if other_id else "--distinct") + " --exact" * exact
+        option += " --same puzzle" * bool(other_id and same == "puzzle")
         say(f"`{to_type(f'results {status.id} {option} -o FILE')}` leaves them out.")
+
+
+def _say_solutions(reader: "Reader", job: "JobStatus") -> None:
+    from gridmill_models.queries.solutions import made_from
+
+    counts = reader.count_solutions(job)
+    solutions, sharing = counted(counts.solutions, "solution"), counted(counts.sharing, "puzzle")
+    say(f"Job {job.id} has {solutions} up to symmetry; {sharing} share one with another.")
+    if counts.are_few:
+        say(f"{made_from(job.id, counts.solutions)}.")
 
 
 def _places(group: "Group") -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gridmill.cli.options import Command, several
+from gridmill_models.queries.selection import SAME
 from gridmill_solver.passes.declare import Column, Kind
 from gridmill_solver.passes.lookup import FILTERS
 
@@ -40,6 +41,13 @@ def _declared(name: str, column: Column) -> Callable[[Command], Command]:
     return number_option(f"--{flag}", help)
 
 
+same_option = click.option(
+    "--same",
+    type=click.Choice(SAME),
+    default=SAME[0],
+    show_default=True,
+    help="What two sets must not share, up to symmetry.",
+)
 filter_options = several(
     (
         click.option("--clean", is_flag=True, help="Only unique puzzles with no wrong answer."),
@@ -55,5 +63,6 @@ filter_options = several(
             metavar="OTHER",
             help="Leave out what job OTHER has. Repeatable.",
         ),
+        same_option,
     )
 )

@@ -71,20 +71,24 @@ def results(
     _say_what_was_removed(exported, selection)
     if selection.compares:
         others = map(reader.status, selection.others)
-        say_what_could_hide([status, *others], exact=selection.exact)
+        by_solution = selection.by_solution and bool(selection.others)
+        say_what_could_hide([status, *others], exact=selection.exact, by_solution=by_solution)
     warn_if_unfinished(exported.job)
 
 
 def _say_what_was_removed(exported: "Exported", selection: Selection) -> None:
     how = "letter for letter" if selection.exact else "up to symmetry"
     if selection.others:
-        shared, others = counted(exported.shared, "puzzle"), " or ".join(map(str, selection.others))
+        shared = counted(exported.shared - exported.shared_solutions, "puzzle")
+        others = " or ".join(map(str, selection.others))
         say(f"Removed {shared} that job {others} also has, {how}.")
+        if selection.by_solution:
+            say(f"Removed {exported.shared_solutions:,} more whose solution it has, {how}.")
     if selection.distinct:
         say(f"Removed {counted(exported.repeated, 'repeat')} of an earlier puzzle, {how}.")
 
 
-def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool) -> None:
+def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool, by_solution: bool) -> None:
     """A count of repeats must not pass for complete when some rows could not be compared."""
     for job in jobs:
         malformed = job.counts["malformed"]
@@ -94,7 +98,9 @@ def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool) -> None:
             say(f"Not compared: {counted(malformed, 'malformed row')} of job {job.id}.")
         if not exact and (rest := job.total - job.counts["unique"] - malformed):
             which = f"{counted(rest, 'puzzle')} of job {job.id} without exactly one solution"
-            say(f"Compared only letter for letter: {which}.")
+            has_several = by_solution and job.counts["multiple"]
+            also = ", and by one solution where there are several" if has_several else ""
+            say(f"Compared only letter for letter{also}: {which}.")
 
 
 def warn_if_unfinished(job: "JobStatus") -> None:

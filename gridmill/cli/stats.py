@@ -34,6 +34,8 @@ _LABEL_WIDTH = 24
 @settings()
 def stats(job: str, other: str | None, as_json: bool) -> None:
     """Show a job's counts, spreads, hardest puzzles and workers, or two jobs' side by side."""
+    from gridmill_models.queries.solutions import made_from
+
     reader = open_reader()
     ids = [reader.status(name).id for name in (job, other) if name is not None]
     jobs = [reader.stats(job_id) for job_id in ids]
@@ -47,6 +49,10 @@ def stats(job: str, other: str | None, as_json: bool) -> None:
         _show_columns([*_counts(jobs), *_figures(jobs), *_time(jobs)])
         for one in jobs:
             _show_lists(one, f" of job {one.job.id}" if other else "")
+        for one in jobs:
+            if one.few_solutions:
+                show()
+                show(f"{made_from(one.job.id, one.few_solutions)}.")
     for one in jobs:
         warn_if_unfinished(one.job)
 

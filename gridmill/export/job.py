@@ -4,7 +4,9 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from gridmill.export import original as originals
 from gridmill.export.arrays import no_array
@@ -36,6 +38,8 @@ class Exported:
     """Left out by `not_in`."""
     repeated: int
     """Left out by `distinct`."""
+    shared_solutions: int = 0
+    """Those of `shared` of which another job has only the solution."""
 
 
 def export_job(
@@ -51,6 +55,7 @@ def export_job(
     augment: int,
     digits: str,
     extra_columns: bool,
+    only: NDArray[np.bool_] | None = None,
 ) -> Exported:
     if original:
         originals.require_possible(job, format, columns)
@@ -65,7 +70,8 @@ def export_job(
     is_vetted = bool(augment) or format in GRIDS_ONLY
     read = [name for name in names if not (augment and name == "copy")]
     read += ["puzzle"] * bool(augment) + VETTED_BY * is_vetted
-    results = Results(database, job, selection, read, to_print=format in _PRINTED and not original)
+    to_print = format in _PRINTED and not original
+    results = Results(database, job, selection, read, to_print=to_print, only=only)
     schema: pa.Schema = results.schema
     batches: Iterable[pa.RecordBatch] = results
     if augment:
@@ -98,7 +104,7 @@ def export_job(
         log.warning(
             "The copies have only a puzzle and an answer; any other field is empty in them."
         )
-    return Exported(job, rows, results.shared, results.repeated)
+    return Exported(job, rows, results.shared, results.repeated, results.shared_solutions)
 
 
 def _columns_to_read(job: JobStatus) -> list[str]:

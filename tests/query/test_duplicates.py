@@ -32,7 +32,7 @@ def test_unique_puzzles_are_grouped_up_to_symmetry_and_others_by_text(mill):
 
 
 def test_puzzles_of_another_job_are_found_with_their_places(mill):
-    shared = [(group.seqs, group.other_line) for group in mill.duplicates(1, 2)]
+    shared = [(group.seqs, group.other_line) for group in mill.duplicates(1, 2, same="puzzle")]
     assert shared == [([5, 309, 310], 22), ([10], 21), ([20], 23), ([301, 311], 24)]
     assert [group.seqs for group in mill.duplicates(2, 1, exact=True)] == [[21], [24]]
 
@@ -46,7 +46,8 @@ def test_distinct_keeps_the_first_of_the_rows_that_pass_the_filters(mill):
 
 def test_not_in_leaves_out_what_is_shared_and_the_command_says_why(mill):
     assert removed(mill, 2, not_in=1) == [21, 22, 23, 24]
-    outcome = call(mill.database.setting, "results", 1, "--not-in", 2, "--distinct", "--json")
+    words = "results 1 --not-in 2 --same puzzle --distinct --json"
+    outcome = call(mill.database.setting, *words.split())
     assert len(outcome.stdout.splitlines()) == 312 - 8
     assert outcome.stderr == (
         "Removed 7 puzzles that job 2 also has, up to symmetry.\n"

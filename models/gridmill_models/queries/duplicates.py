@@ -1,23 +1,29 @@
-"""A job's repeated puzzles, or those that it shares with another job, as groups."""
+"""A job's repeated puzzles, or the puzzles and solutions that it shares with another, as groups."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.repeats import Repeats, find_repeats, require_comparable
 from gridmill_models.queries.results import require_another
-from gridmill_models.queries.scan import Scan
-from gridmill_models.queries.selection import EVERYTHING
+from gridmill_models.queries.scan import WINDOW_ROWS, Scan
+from gridmill_models.queries.selection import EVERYTHING, Selection
+from gridmill_models.queries.solutions import shared_solutions
 
 _GROUPS_A_STEP = 1_000
+Members = tuple[list[int], int | None]
+"""The `seq` of a group's rows, and of the other job's first."""
 
 
 @dataclass(frozen=True)
 class Group:
-    """The rows of a job that hold one puzzle, in input order."""
+    """The rows of a job that hold one puzzle, or only one solution, in input order."""
 
     puzzle: str
     """As the first of them has it."""
@@ -29,39 +35,69 @@ class Group:
     files: list[str] | None = None
     """The file of each row, in a job of many files."""
     other_file: str | None = None
+    same: str = "puzzle"
+    """What the other job has too: the "puzzle", or only its "solution"."""
 
 
 def duplicates(
-    database: Database, job: JobStatus, other: JobStatus | None, *, exact: bool
+    database: Database, job: JobStatus, other: JobStatus | None, *, exact: bool, same: str
 ) -> Iterator[Group]:
-    """In the order of their first rows. A job that cannot be compared is refused at once."""
+    """Give shared puzzles in the order of their first rows, then shared solutions.
+
+    A job that cannot be compared is refused at once.
+    """
+    by_solution = Selection(same=same).by_solution and not exact
     require_comparable(job, exact=exact)
     if other:
         require_another(job, other)
         require_comparable(other, exact=exact)
     other_scan = Scan(database, other, EVERYTHING) if other else None
-    return _groups(Scan(database, job, EVERYTHING), other_scan, exact)
+    return _groups(Scan(database, job, EVERYTHING), other_scan, exact, by_solution)
 
 
-def _groups(scan: Scan, other: Scan | None, exact: bool) -> Iterator[Group]:
+def _groups(scan: Scan, other: Scan | None, exact: bool, by_solution: bool) -> Iterator[Group]:
+    theirs = shared_solutions(scan, [other])[0] if other and by_solution else None
     with find_repeats(scan, [other] if other else [], within=not other, exact=exact) as repeats:
-        members = _members(repeats)
-        while step := list(islice(members, _GROUPS_A_STEP)):
-            places = _look_up(scan, [seq for seqs, _ in step for seq in seqs], "line", "file")
-            puzzles = _look_up(scan, [seqs[0] for seqs, _ in step], "puzzle")
-            theirs = [seq for _, seq in step if seq]
-            others = _look_up(other, theirs, "line", "file") if other else {}
-            for seqs, other_seq in step:
-                lines, files = map(list, zip(*map(places.__getitem__, seqs), strict=True))
-                other_line, other_file = others.get(other_seq, (None, None))
-                yield Group(
-                    *(puzzles[seqs[0]][0], seqs, lines, other_seq, other_line),
-                    files=files if any(files) else None,
-                    other_file=other_file,
-                )
+        for group in _placed(scan, other, _members(repeats), "puzzle"):
+            if theirs is not None:
+                theirs[group.seqs] = 0
+            yield group
+    if theirs is not None:
+        yield from _placed(scan, other, _by_solution(theirs), "solution")
 
 
-def _members(repeats: Repeats) -> Iterator[tuple[list[int], int | None]]:
+def _placed(
+    scan: Scan, other: Scan | None, members: Iterable[Members], same: str
+) -> Iterator[Group]:
+    members = iter(members)
+    while step := list(islice(members, _GROUPS_A_STEP)):
+        places = _look_up(scan, [seq for seqs, _ in step for seq in seqs], "line", "file")
+        puzzles = _look_up(scan, [seqs[0] for seqs, _ in step], "puzzle")
+        theirs = [seq for _, seq in step if seq]
+        others = _look_up(other, theirs, "line", "file") if other else {}
+        for seqs, other_seq in step:
+            lines, files = map(list, zip(*map(places.__getitem__, seqs), strict=True))
+            other_line, other_file = others.get(other_seq, (None, None))
+            yield Group(
+                *(puzzles[seqs[0]][0], seqs, lines, other_seq, other_line),
+                files=files if any(files) else None,
+                other_file=other_file,
+                same=same,
+            )
+
+
+def _by_solution(theirs: NDArray[np.uint32]) -> Iterator[Members]:
+    """Group rows by the other job's row that has their solution, in that job's order."""
+    pairs = np.flatnonzero(theirs)
+    for start in range(0, len(pairs), WINDOW_ROWS):  # Both numbers in one, to sort in place.
+        some = pairs[start : start + WINDOW_ROWS]
+        some |= theirs[some].astype(np.int64) << 32
+    pairs.sort()
+    for other_seq, rows in groupby(map(int, pairs), lambda pair: pair >> 32):
+        yield [pair & 0xFFFF_FFFF for pair in rows], other_seq
+
+
+def _members(repeats: Repeats) -> Iterator[Members]:
     for (first, other_seq), rows in groupby(repeats.by_group(), lambda row: row[1:]):
         yield [first, *(seq for seq, _, _ in rows if seq != first)], other_seq
 

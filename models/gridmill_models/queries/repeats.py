@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import pyarrow as pa
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import (
     BigInteger,
     Column,
@@ -76,15 +77,13 @@ class Repeats:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def counts(self) -> tuple[int, int]:
-        """How many the other job has, and how many more there are."""
-        query = select(func.count(_REPEATS.c.other_seq), func.count())
-        shared, total = self._connection.execute(query).one()
-        return shared, total - shared
-
-    def within(self, window: Window) -> pa.Array:
-        query = select(_REPEATS.c.seq).where(_REPEATS.c.seq.between(*window))
-        return packed.fetch(self._connection, query, schema_of(["seq"]))["seq"]
+    def within(self, window: Window, *, shared: bool) -> NDArray[np.int64]:
+        """Give the `seq` of those that the other job has or, if not `shared`, of the rest."""
+        other = _REPEATS.c.other_seq
+        query = select(_REPEATS.c.seq).where(
+            _REPEATS.c.seq.between(*window), other.is_not(None) if shared else other.is_(None)
+        )
+        return np.asarray(packed.fetch(self._connection, query, schema_of(["seq"]))["seq"])
 
     def by_group(self) -> Iterable[Sequence[Any]]:
         """Those with one `first_seq` come together, in input order."""

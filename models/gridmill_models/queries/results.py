@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, find_job
+from gridmill_models.queries.buckets import scrambled
 from gridmill_models.queries.columns import (
     FIELDS,
     default_columns,
@@ -20,8 +21,9 @@ from gridmill_models.queries.columns import (
     schema_of,
     sort_column,
 )
-from gridmill_models.queries.repeats import find_repeats, require_comparable
-from gridmill_models.queries.scan import Batches, Scan, Window
+from gridmill_models.queries.leaks import Reason, reasons
+from gridmill_models.queries.repeats import require_comparable
+from gridmill_models.queries.scan import Batches, Scan
 from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.queries.sorting import sorted_rows
 from gridmill_solver.errors import InputError
@@ -29,6 +31,8 @@ from gridmill_solver.errors import InputError
 log = logging.getLogger("gridmill")
 
 _NUMBERS = {name for name, field in FIELDS.items() if pa.types.is_integer(field.type)} - {"seq"}
+_PICKED_SHARE = 1 / 4
+"""Up to this share of a job, looking rows up is quicker than reading past the others."""
 
 
 class Results:
@@ -42,8 +46,12 @@ class Results:
         columns: Sequence[str] | None = None,
         *,
         to_print: bool = False,
+        only: NDArray[np.bool_] | None = None,
     ) -> None:
-        """With `to_print`, numbers may come as text, which spares parsing and printing them."""
+        """With `to_print`, numbers may come as text, which spares parsing and printing them.
+
+        `only` marks, by `seq`, rows that were found to pass the selection. No others are given.
+        """
         names = list(dict.fromkeys(columns or default_columns(job)))
         self._sort_by = [sort_column(job, selection.sort)] if selection.sort else []
         require_columns(job, names + self._sort_by)
@@ -57,6 +65,8 @@ class Results:
         """The jobs that `not_in` names."""
         self.shared = 0
         """How many rows `not_in` left out in the last iteration."""
+        self.shared_solutions = 0
+        """How many of those have only their solution in another job, and not their puzzle."""
         self.repeated = 0
         """How many more `distinct` left out."""
         for other in self.others:
@@ -64,6 +74,7 @@ class Results:
         if selection.compares:
             for compared in (job, *self.others):
                 require_comparable(compared, exact=selection.exact)
+        self._only = only
         self._scan = Scan(database, job, selection, as_text)
 
     def __iter__(self) -> Batches:
@@ -98,21 +109,24 @@ class Results:
         return import_module("polars").from_arrow(self.read_all())
 
     def _in_order(self, names: Sequence[str]) -> Batches:
-        chosen, scan = self.selection, self._scan
-        with ExitStack() as stack:
-            repeats = None
-            if chosen.compares:
-                others = [Scan(scan.database, other, EVERYTHING) for other in self.others]
-                repeats = stack.enter_context(
-                    find_repeats(scan, others, within=chosen.distinct, exact=chosen.exact)
-                )
-                self.shared, self.repeated = repeats.counts()
-            batches = stack.enter_context(closing(scan.read(scan.windows(), names)))
+        scan, kept = self._scan, self._only
+        if kept is not None and kept.mean() <= _PICKED_SHARE:
+            yield from scan.pick(np.flatnonzero(kept), list(dict.fromkeys(["seq", *names])))
+            return
+        if self.selection.compares:
+            kept = self._compare()
+        with closing(scan.read(scan.windows(), names)) as batches:
             for batch in filter(len, batches):
-                window = Window(batch["seq"][0].as_py(), batch["seq"][-1].as_py())
-                if repeats and (dropped := repeats.within(window)):
-                    batch = batch.filter(pc.invert(pc.is_in(batch["seq"], dropped)))
-                yield batch
+                yield batch if kept is None else batch.filter(kept[batch["seq"].to_numpy()])
+
+    def _compare(self) -> NDArray[np.bool_]:
+        """Count what `not_in` and `distinct` leave out, and mark the other rows by `seq`."""
+        others = [Scan(self._scan.database, other, EVERYTHING) for other in self.others]
+        found = reasons(self._scan, others, self.selection)
+        counts = {reason: int(np.count_nonzero(found == reason)) for reason in Reason}
+        self.repeated, self.shared_solutions = counts[Reason.repeat], counts[Reason.shared_solution]
+        self.shared = self.shared_solutions + counts[Reason.shared_puzzle]
+        return np.asarray(found == Reason.none)
 
     def _chosen(self) -> Iterable[pa.RecordBatch]:
         """The `seq` of the rows that are sampled or sorted, in their final order."""
@@ -146,9 +160,5 @@ def _warn_if_short(sample: Iterable[pa.RecordBatch], asked: int) -> Batches:
 
 def _lots(seqs: pa.Array, seed: int) -> pa.Array:
     """A random number for each row, which depends on nothing but its `seq` and the seed."""
-    start = np.random.SeedSequence(seed).generate_state(1, np.uint64)
-    # SplitMix64, which gives no two rows the same number.
-    lots = start + seqs.to_numpy().astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        lots = (lots ^ lots >> np.uint64(shift)) * np.uint64(factor)
+    lots = scrambled(seqs.to_numpy(), seed)
     return pa.array((lots - np.uint64(1 << 63)).view(np.int64))  # Signed, in the same order.

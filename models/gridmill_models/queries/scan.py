@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from sqlalchemy import (
     BigInteger,
     ColumnElement,
@@ -83,7 +84,7 @@ class Scan:
         """`as_text` names the columns of numbers to leave as the digits that the database sends."""
         self._as_text = as_text
         self.database = database
-        self.job_id = job.id
+        self.job, self.job_id = job, job.id
         self._constants = _constants(job)
         self._selection = selection
         self._filters = [RESULTS.c.job_id == job.id, *_filters(job, selection)]
@@ -141,7 +142,9 @@ class Scan:
             return [fetch(window)]
         return (fetch(Window(page[0].as_py(), page[-1].as_py())) for page in _pages(sizes))
 
-    def pick(self, seqs: Sequence[int], names: Sequence[str]) -> Iterator[pa.RecordBatch]:
+    def pick(
+        self, seqs: Sequence[int] | NDArray[np.int64], names: Sequence[str]
+    ) -> Iterator[pa.RecordBatch]:
         """The given rows, in the given order."""
         size = self._text_size(names)
         for start in range(0, len(seqs), _PICKED_ROWS):

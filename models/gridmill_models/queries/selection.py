@@ -12,6 +12,7 @@ from gridmill_solver.passes.declare import Kind
 from gridmill_solver.passes.lookup import COLUMNS, FILTERS
 
 SORTS = ("hardest", "slowest", *(name for name, c in COLUMNS.items() if c.kind is Kind.number))
+SAME = ("solution", "puzzle")
 _LARGEST = 2**63 - 1
 
 
@@ -29,6 +30,8 @@ class Selection(Filters):
     from_seq: int | None = None
     not_in: JobRef | Sequence[JobRef] | None = None
     """Leave out the puzzles that this other job has, or any of these."""
+    same: str = SAME[0]
+    """What makes a leak: the same "solution" up to symmetry, or only the same "puzzle"."""
     distinct: bool = False
     """Leave out every occurrence of a puzzle but the first."""
     exact: bool = False
@@ -45,6 +48,7 @@ class Selection(Filters):
             elif column.kind is Kind.number:
                 _require_number(name, value, whole=not column.tenths)
         _require_among("order", _names(self.sort or ()), SORTS)
+        _require_among("comparison", [self.same], SAME)
         for name in ("from_seq", "sample", "seed", "limit"):
             _require_number(name, getattr(self, name), whole=True)
         if self.exact and not self.compares:
@@ -64,6 +68,10 @@ class Selection(Filters):
     @property
     def compares(self) -> bool:
         return self.distinct or bool(self.others)
+
+    @property
+    def by_solution(self) -> bool:
+        return self.same == "solution" and not self.exact
 
     @property
     def others(self) -> tuple[JobRef, ...]:

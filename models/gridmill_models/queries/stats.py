@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from gridmill_models.queries import effort
 from gridmill_models.queries.columns import declared_columns, has_column, schema_of, sort_column
 from gridmill_models.queries.scan import Scan, windows
 from gridmill_models.queries.selection import EVERYTHING
+from gridmill_models.queries.solutions import few_solutions
 from gridmill_models.queries.sorting import first_rows
 from gridmill_models.queries.spread import Frequencies
 from gridmill_models.tables import Chunk
@@ -38,6 +39,13 @@ class Stats(Figures):
     hardest: list[dict[str, Any]]
     workers: list[effort.WorkerShare]
     time: effort.Time
+    few_solutions: int | None = None
+    """How many full grids the job is made from, if they are few. A collector leaves it None."""
+
+
+def job_stats(database: Database, job: JobStatus) -> Stats:
+    stats = StatsCollector(database, job).stats(job)
+    return replace(stats, few_solutions=few_solutions(Scan(database, job, EVERYTHING)))
 
 
 class StatsCollector:

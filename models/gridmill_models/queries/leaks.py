@@ -1,0 +1,53 @@
+"""Decide which rows `not_in` and `distinct` leave out, and why."""
+
+import logging
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridmill_models.queries.repeats import find_repeats
+from gridmill_models.queries.scan import Scan
+from gridmill_models.queries.selection import Selection
+from gridmill_models.queries.solutions import few_solutions, made_from, shared_solutions
+from gridmill_solver.errors import InputError
+
+log = logging.getLogger("gridmill")
+
+_NARROWER = "--same puzzle compares the puzzles alone"
+
+
+class Reason(IntEnum):
+    """Why a row is left out. Of several, the last one here counts."""
+
+    none = 0
+    repeat = 1
+    shared_solution = 2
+    shared_puzzle = 3
+
+
+def reasons(scan: Scan, others: Sequence[Scan], selection: Selection) -> NDArray[np.uint8]:
+    """Give each row's `Reason`, by `seq`."""
+    found = np.zeros(scan.job.total + 1, np.uint8)
+    with find_repeats(scan, others, within=selection.distinct, exact=selection.exact) as repeats:
+        for window in scan.windows():
+            found[repeats.within(window, shared=False)] = Reason.repeat
+            found[repeats.within(window, shared=True)] = Reason.shared_puzzle
+    if others and selection.by_solution:
+        theirs, unshared = shared_solutions(scan, others)
+        if (by_solution := (theirs > 0) & (found != Reason.shared_puzzle)).any():
+            found[by_solution] = Reason.shared_solution
+            _require_some_left(scan, unshared)
+    return found
+
+
+def _require_some_left(scan: Scan, unshared: int) -> None:
+    """Say why solutions take so much out of a job, and refuse to empty one of few full grids."""
+    if few := few_solutions(scan):
+        cause = made_from(scan.job_id, few)
+        if not unshared:
+            raise InputError(f"{cause}, and --not-in would leave none of it; {_NARROWER}.")
+        log.warning(f"{cause}; {_NARROWER}.")
+    elif not unshared:
+        log.warning(f"Every solution of job {scan.job_id} is in another job; {_NARROWER}.")
