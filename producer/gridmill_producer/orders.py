@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -31,6 +32,10 @@ from gridmill_solver.passes.catalog import GENERATE
 from gridmill_solver.passes.lookup import asked_for
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER
 
+log = logging.getLogger("gridmill")
+
+MANY_ROWS = 2_000_000
+"""Enough to keep the user waiting for seconds."""
 CHUNK_SECONDS = 1
 FEW_CHUNKS = 1000
 """Up to so many, chunks are sized by time from the start. Workers cut those that are too long."""
@@ -71,6 +76,8 @@ class Placing:
         """Work out what a new job needs. None if the order has a job already."""
         if not self._options.again and database.ask(loads.with_fingerprint, self._fingerprint):
             return None
+        if (rows := self._order.count + sum(job.total for job in self._banks)) >= MANY_ROWS:
+            log.warning("Comparing %s solutions before the job is queued.", f"{rows:,}")
         tried, bank = sample(self._order), read_bank(database, self._banks)
         with closing(distinct_grids(self._order, bank, threads)) as blocks:
             seqs = np.concatenate([block.numbers.repeat(block.redraws) for block in blocks])
