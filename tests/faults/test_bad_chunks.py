@@ -36,6 +36,6 @@ def test_an_exception_or_a_wrong_solution_fails_its_chunk_with_the_error(
     site.cli("run", mixed, "--chunk-size", 250, status=1)
     assert site.query("SELECT attempts, error FROM chunks WHERE state = 'failed' ORDER BY id") == [
         (MAX_FAILURES, "ZeroDivisionError: sabotage"),
-        (MAX_FAILURES, "RuntimeError: the solution for line 752 failed its check"),
+        (MAX_FAILURES, "RuntimeError: the solution of puzzle 751 failed its check"),
     ]
     assert site.rows() == undisturbed[250:750]

@@ -24,11 +24,14 @@ def test_one_worker_outlasts_every_failure_of_redis(site, redis_server, mixed, u
     site.await_chunks(done=2, running=1)
     client = redis_server.client
 
+    def pass_the_running_chunk():
+        if first := site.value("SELECT first_seq FROM chunks WHERE state = 'running'"):
+            site.sabotage("gate", first + 1)
+
     def pass_two_chunks():
         """Whichever two come next, once Redis has lost their order."""
         done = site.chunks("done")
-        site.sabotage("gate", 50 * (done + 2) + 1)
-        until(lambda: site.chunks("done") >= done + 2)
+        until(lambda: site.chunks("done") >= done + 2 or pass_the_running_chunk())
 
     def troubled_by(words):
         until(lambda: words in (site.value("SELECT trouble FROM workers") or ""))
@@ -42,7 +45,7 @@ def test_one_worker_outlasts_every_failure_of_redis(site, redis_server, mixed, u
     pass_two_chunks()
 
     redis_server.process.suspend()
-    site.sabotage("gate", 50 * (site.chunks("done") + 1) + 1)  # A task ends while it is frozen.
+    pass_the_running_chunk()  # A task ends while it is frozen.
     troubled_by("Timeout")
     redis_server.process.resume()
     pass_two_chunks()

@@ -137,35 +137,38 @@ class Service:
             self._stopping.set()
 
     def _run_task(self, chunk_id: int) -> None:
-        task = Task(self._database, Stop(), wait_for_room=self._options.wait_for_room)
         try:
-            if not self.own_jobs or not task.ask(claims.belongs_elsewhere, chunk_id, self.own_jobs):
-                return self._work_on(chunk_id)
+            if self._work_on(chunk_id, only=self.own_jobs):
+                return
             # Its own tasks lie behind this one, so this thread goes by the ledger from now on.
             # The sweep publishes the task again, as it does any that is lost.
+            ledger = Task(self._database, Stop(), wait_for_room=self._options.wait_for_room)
             while not self._stopping.is_set():
-                if own := task.ask(claims.next_for, self.own_jobs):
+                if own := ledger.ask(claims.next_for, self.own_jobs):
                     self._work_on(own)
                 else:
                     self._stopping.wait(_POLL_SECONDS)
         except Exception as error:  # noqa: BLE001 - raised again by `serve`
             self._give_up(error)
-        return None
 
-    def _work_on(self, chunk_id: int) -> None:
+    def _work_on(self, chunk_id: int, only: frozenset[int] = frozenset()) -> bool:
+        """Do a chunk. False if it was left, as it belongs to none of the `only` jobs."""
         # After a stop, the heartbeat or `_retire` hands the chunk back.
         with self._heartbeat.hold() as hold, ExitStack() as core, suppress(Stopped):
             # Before the claim, so that a chunk that waits here can still go to another worker.
             core.enter_context(self._cores)
             if self._stopping.is_set():
-                return
+                return True
             task = Task(self._database, hold.stop, wait_for_room=self._options.wait_for_room)
+            if len(only) > 0 and task.ask(claims.belongs_elsewhere, chunk_id, only):
+                return False
             if claim := task.claim(chunk_id, self._name, hold.token):
                 hold.claimed = True
                 if not claim.alone:
                     task.work(claim, core.close, lambda: self._sweeper.publish_new(claim.priority))
                 elif death := self._solve_alone(claim, hold.stop):
                     task.fail(claim, f"the process in which it ran alone {death}")
+        return True
 
     def _solve_alone(self, claim: Claim, stop: Stop) -> str | None:
         """In a child process, so that a chunk that kills it takes no other chunk along."""
