@@ -27,11 +27,14 @@ from gridmill_solver.symmetry import scramble
 from tests.support.servers import Postgres
 
 CHUNK = DEFAULT_CHUNK_SIZE["fast"]
-SETS = {"easy": "kaggle1m", "hard": "hardest_11+", "hardest": "hardest_1106"}
-COLUMNS = (
-    "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns, answer_ok, detail,"
-    " extra"
-)
+SETS = {
+    "easy": "kaggle1m",
+    "diabolical": "diabolical",
+    "hard": "hardest_11+",
+    "hardest": "hardest_1106",
+}
+COLUMNS = "job_id, seq, line, puzzle, solution, status, clues, guesses, solve_ns"
+"""All that a file without answers fills. The baselines write only these."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,19 +77,17 @@ class Bench:
             yield scramble(np.resize(seeds, (min(CHUNK, count - start), 81)), rng)
 
     def file(self, kind: str, count: int) -> Path:
-        """Easy puzzles come with their answers, in the layout of Kaggle's million."""
-        path = self.folder / f"{kind}-{count}.csv"
+        """Write a puzzle a line."""
+        path = self.folder / f"{kind}-{count}.txt"
         with path.open("wb") as file:
-            file.write(b"quizzes,solutions\n" if kind == "easy" else b"")
             for puzzles in self.chunks(kind, count):
-                mark = functools.partial(np.full, (len(puzzles), 1), dtype=np.uint8)
-                answers = [mark(ord(",")), solve(puzzles).solutions + 48] if kind == "easy" else []
-                file.write(np.hstack([puzzles + 48, *answers, mark(ord("\n"))]).tobytes())
+                line_ends = np.full((len(puzzles), 1), ord("\n"), np.uint8)
+                file.write(np.hstack([puzzles + 48, line_ends]).tobytes())
         self._counts[path] = count
         return path
 
     def run(self, file: Path, *options: object, db: str | None = None) -> Usage:
-        """Into a new database. --strict fails unless every answer is right."""
+        """Into a new database. --strict fails unless every puzzle is unique."""
         _remove_database(self.db)
         usage = metered([*GRIDMILL, "run", file, "--strict", "--db", db or self.db, *options])
         with Mill(db or self.db) as mill, mill.database.read() as connection:
@@ -130,7 +131,7 @@ def against_executemany(bench: Bench) -> None:
             while rows := finished.fetchmany(10_000):
                 began = time.perf_counter()
                 with target:
-                    target.executemany(f"INSERT INTO results VALUES (?{', ?' * 11})", rows)
+                    target.executemany(f"INSERT INTO results VALUES (?{', ?' * 8})", rows)
                 seconds += time.perf_counter() - began
         return seconds
 
@@ -179,7 +180,7 @@ def against_copy(bench: Bench) -> None:
 
 
 def workers_and_kernel(kind: str, bench: Bench) -> None:
-    file = bench.file(kind, count := bench.scaled(500_000))
+    file = bench.file(kind, count := bench.scaled(2_000_000))
     chunks = list(bench.chunks(kind, count))
 
     def kernel() -> float:
@@ -207,6 +208,18 @@ def workers_and_kernel(kind: str, bench: Bench) -> None:
     _ratio("1 worker ÷ 2 workers", seconds["1 worker"] / seconds["2 workers"])
     _ratio("bare kernel ÷ on 2 threads", seconds["bare kernel"] / seconds["on 2 threads"])
     _ratio("bare kernel ÷ 1 worker", seconds["bare kernel"] / seconds["1 worker"])
+
+
+def rating_workers(bench: Bench) -> None:
+    file = bench.file("diabolical", count := bench.scaled(100_000))
+    bench.run(bench.file("easy", 50), "--analyze", "rating")  # Compiles the rater, if need be.
+
+    def timed(workers: int) -> float:
+        return bench.run(file, "--analyze", "rating", "--workers", workers).seconds
+
+    runs = {"1 worker": functools.partial(timed, 1), "2 workers": functools.partial(timed, 2)}
+    one, two = bench.compare(f"Rating {count:,} diabolical puzzles", runs).values()
+    _ratio("1 worker ÷ 2 workers", one / two)
 
 
 def growth(bench: Bench) -> None:
@@ -241,6 +254,7 @@ MEASUREMENTS = {
     "postgres": against_copy,
     "hard": functools.partial(workers_and_kernel, "hard"),
     "hardest": functools.partial(workers_and_kernel, "hardest"),
+    "rating": rating_workers,
     "growth": growth,
     "start": start_up,
 }

@@ -30,7 +30,7 @@ from gridmill.cli.options import next_steps_to_paste, settings
 from gridmill.cli.repeated import require_one_value_each
 from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
 from gridmill_models.errors import quiet_drivers
-from gridmill_models.settings import library_settings
+from gridmill_models.settings import keep_pandas_out, library_settings
 from gridmill_solver.errors import GridmillError
 
 
@@ -89,6 +89,7 @@ for _command in (
 
 def main() -> NoReturn:
     os.environ.update(library_settings())
+    keep_pandas_out()
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the shell. A database must not get its number.

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import sys
 
 from gridmill_solver.errors import InputError
 
@@ -27,6 +28,18 @@ def library_settings() -> dict[str, str]:
         # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
         settings |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
     return settings
+
+
+class _NoPandas:
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("Gridmill's own processes do without pandas", name=name)
+
+
+def keep_pandas_out() -> None:
+    """For Gridmill's own processes: Arrow imports pandas wherever it can, which slows the start."""
+    sys.meta_path.insert(0, _NoPandas)
 
 
 def database_setting(given: str | os.PathLike[str] | None) -> str:

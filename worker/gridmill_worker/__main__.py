@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, TextIO
 
 from gridmill_models.errors import patiently, quiet_drivers
+from gridmill_models.settings import keep_pandas_out
 from gridmill_solver.errors import GridmillError, InputError, Stopped
 from gridmill_worker.child import PULSE_SECONDS, WorkerOptions
 
@@ -81,6 +82,7 @@ def main() -> None:
     parent = _Parent()
     logging.getLogger("gridmill").addHandler(parent)
     quiet_drivers()
+    keep_pandas_out()
     status = 0
     try:
         _obey(parent)
