@@ -13,6 +13,7 @@ from benchmarks import (
     rating,
     readers,
     solvers,
+    training,
 )
 from gridmill_solver.errors import GridmillError
 
@@ -27,6 +28,7 @@ SECTIONS = {
         canonical,
         rating,
         augment,
+        training,
         generating,
     )
 }

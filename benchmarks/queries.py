@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
 def _measure(folder: Path, rows: int, repeats: int) -> dict[str, float]:
     db, out = folder / "gridmill.db", folder / "out"
     ours = (*GRIDMILL, "--db", db)
-    _cost((*ours, "run", _puzzles(folder / "puzzles.npy", rows)), out)
+    cost_of((*ours, "run", _puzzles(folder / "puzzles.npy", rows)), out)
     found = {"front page, CPU ms": 1000 * _front_page(db)}
     sort = "SELECT count(*) FROM (SELECT puzzle FROM results GROUP BY puzzle)"
     commands = {
@@ -80,7 +80,7 @@ def _measure(folder: Path, rows: int, repeats: int) -> dict[str, float]:
 
     def turn(name: str) -> float:
         command, expected = commands[name]
-        costs[name].append(_cost(command, out))
+        costs[name].append(cost_of(command, out))
         if (lines := _count_lines(out)) != expected:
             raise GridmillError(f"{name} gave {lines:,} lines, not {expected:,}.")
         return costs[name][-1].wall
@@ -124,7 +124,7 @@ def _beside_a_long_query(db: Path, puzzles: Path, out: Path) -> dict[str, float]
     ours = (*GRIDMILL, "--db", str(db))
 
     def job(label: str) -> dict[str, float]:
-        _cost((*ours, "run", puzzles, "--again", "--workers", "1"), out)
+        cost_of((*ours, "run", puzzles, "--again", "--workers", "1"), out)
         with gridmill.Reader(db) as reader:
             status = reader.status()
             query = f"SELECT max(write_seconds) FROM chunks WHERE job_id = {status.id}"
@@ -145,7 +145,7 @@ def _beside_a_long_query(db: Path, puzzles: Path, out: Path) -> dict[str, float]
     return alone | beside
 
 
-def _cost(command: tuple[str | Path, ...], out: Path) -> Cost:
+def cost_of(command: tuple[str | Path, ...], out: Path) -> Cost:
     """Memory is sampled, as the peak that the system keeps starts from this process's."""
     with out.open("wb") as file, tempfile.TemporaryFile() as errors:
         began, peak = time.perf_counter(), 0

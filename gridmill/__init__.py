@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from gridmill.ordering import Generated as Generated
     from gridmill.ordering import generate as generate
     from gridmill.reader import Reader as Reader
+    from gridmill.training.score import Score as Score
+    from gridmill.training.split import Split as Split
     from gridmill_models.advice import Advice as Advice
     from gridmill_models.progress import JobStatus as JobStatus
     from gridmill_models.progress import PassStatus as PassStatus
@@ -44,6 +46,8 @@ _HOMES = {
     "gridmill.mill": ("Mill",),
     "gridmill.ordering": ("Generated", "generate"),
     "gridmill.reader": ("Reader",),
+    "gridmill.training.score": ("Score",),
+    "gridmill.training.split": ("Split",),
     "gridmill_models.progress": ("JobStatus", "PassStatus", "WorkerStatus"),
     "gridmill_models.advice": ("Advice",),
     "gridmill_models.queries.duplicates": ("Group",),

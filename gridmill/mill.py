@@ -3,15 +3,17 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from gridmill.reader import Reader
 from gridmill_models.errors import Outage, patiently
 from gridmill_models.ledger import control, later
 from gridmill_models.progress import JobStatus
+from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.references import JobRef
 from gridmill_models.settings import RENEWALS_A_LEASE, broker_setting, lease_seconds
 from gridmill_models.time_limit import time_limit
@@ -24,6 +26,9 @@ from gridmill_solver.passes.lookup import asked_for
 from gridmill_worker import broker as brokers
 from gridmill_worker.child import MAX_CONCURRENCY
 from gridmill_worker.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from gridmill.training.split import Split
 
 log = logging.getLogger("gridmill")
 
@@ -127,6 +132,28 @@ class Mill(Reader):
             return self.status(job_id)
         with self._local_workers(None, workers, on_progress) as supervise:
             return self.wait(job_id, on_progress=supervise)
+
+    def split(
+        self,
+        job: JobRef,
+        parts: Mapping[str, int | float | str],
+        folder: str | os.PathLike[str],
+        selection: Selection = EVERYTHING,
+        *,
+        workers: int | None = None,
+        on_progress: OnProgress | None = None,
+        **options: Any,
+    ) -> "Split":
+        """Write a file for each part, so that no two share a solution, and a manifest.
+
+        `options` are those of `SplitOptions`. Analyses that are needed run first.
+        """
+        from gridmill.training.split import SplitOptions, split_job
+
+        jobs = [self._compared(one) for one in (job, *selection.others)]
+        how = SplitOptions(**{"seed": selection.seed, **options})
+        analyze = partial(self.analyze, workers=workers, on_progress=on_progress)
+        return split_job(self.database, jobs, parts, Path(folder), selection, how, analyze)
 
     def wait(
         self,

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from gridmill.export.job import Exported
+    from gridmill.training.score import Score
     from gridmill_models.queries.duplicates import Group
     from gridmill_models.queries.effort import Rates
     from gridmill_models.queries.parameters import Parameters
@@ -142,6 +143,26 @@ class Reader:
 
         require_comparable(status := self._compared(job), exact=True)
         return count_solutions(Scan(self.database, status, EVERYTHING))
+
+    def score(
+        self,
+        job: JobRef,
+        predictions: object,
+        *,
+        by: str | None = None,
+        target: Target | None = None,
+        format: str | None = None,
+        **reading: str | None,
+    ) -> "Score":
+        """Score a model's answers: a path, or a list, array or table. `target` gets a row each.
+
+        `reading` may give `input_format`, `column`, `answer_column` and `digits`.
+        """
+        from gridmill.training.score import score_job
+        from gridmill_producer.read_options import ReadOptions
+
+        status, options = self._compared(job), ReadOptions(**reading)
+        return score_job(self.database, status, predictions, options, by, target, format)
 
     def sql(self, query: str, parameters: "Parameters" = ()) -> "pa.Table":
         """The whole answer to one SELECT, in memory. The query cannot write.

@@ -1,15 +1,18 @@
 """The examples in the docs, run as they stand."""
 
 import doctest
+import json
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import gridmill
+from gridmill_solver.text import from_strings
 from tests.query import samples
 from tests.query.samples import call, read_csv, write_csv
 from tests.support.datasets import ROOT, dataset
@@ -92,32 +95,35 @@ def test_the_recipes_work_on_excerpts_of_their_datasets(tmp_path):
     }.items():
         (tmp_path / name).write_text("".join(dataset(excerpt).read_text().splitlines(True)[:500]))
     header, (source, puzzle, *_) = read_csv((tmp_path / "train.csv").read_bytes())
-    [leak] = samples.disguised([puzzle])
-    write_csv(tmp_path / "test.csv", [header, [source, leak, *gridmill.solve([leak]).strings(), 1]])
+    [leak], fresh = samples.disguised([puzzle]), samples.puzzles(1000, 30, clues=36)
+    [answer, *answers] = gridmill.solve([leak, *fresh]).strings()
+    write_csv(tmp_path / "test.csv", [header, [source, leak, answer, 1]])
+    more = ([source, *pair, 1] for pair in zip(fresh, answers, strict=True))
+    write_csv(tmp_path / "train.csv", [*read_csv((tmp_path / "train.csv").read_bytes()), *more])
+    np.save("predictions.npy", from_strings([answer]) + 1)
     printed = follow("recipes.md")
     assert printed["duplicates test.csv train.csv"].startswith(leak)
-    assert (tmp_path / "train-1k.csv").read_text().split() == (
-        (tmp_path / "train.csv").read_text().split()
-    )
+    manifest = json.loads((tmp_path / "small/manifest.json").read_text())
+    assert (manifest["left_out"], manifest["parts"][0]["rows"]) == ({"shared_puzzle": 1}, 1_001_000)
+    assert "100.00%" in printed["score test.csv predictions.npy --digits 2-10 --by source"]
+    assert len(np.load("kaggle/test.npz")["puzzles"]) == 50
     assert len((tmp_path / "year.jsonl").read_text().splitlines()) == 365
 
 
-def test_the_how_to_ends_with_clean_files_that_share_nothing(files, tmp_path):
-    shutil.copy(files / "mixed.csv", "train.csv")
-    rows = samples.mixed_rows()
-    write_csv(tmp_path / "all.csv", [samples.HEADER, *rows[::-1]])
-    fresh = samples.puzzles(30, 10)
-    leaks = samples.disguised([row[1] for row in rows[:5]])
-    write_csv(tmp_path / "test.csv", [["id", "puzzle"], *enumerate([*leaks, *fresh, fresh[0]])])
-    printed = follow("clean-split.md")
-    assert follow("clean-split.md").keys() == printed.keys()  # It can be run again.
+def test_the_how_to_goes_from_a_file_to_a_score(files, tmp_path):
+    shutil.copy(files / "mixed.csv", "all.csv")
 
-    def column(name, at):
-        return [row[at] for row in read_csv((tmp_path / name).read_bytes())[1:]]
+    def column(part, name):
+        header, *rows = read_csv((tmp_path / f"data/{part}.csv").read_bytes())
+        return [row[header.index(name)] for row in rows]
 
-    assert len(printed["duplicates test.csv train.csv"].splitlines()) == 5
-    assert printed["duplicates test-clean.csv train-clean.csv"] == ""
-    assert column("test-clean.csv", 1) == fresh
-    assert column("train-clean.csv", 0) == [f"{seq:04}" for seq in range(1, 301)]
-    held_out, rest = set(column("held-out.csv", 0)), set(column("rest.csv", 0))
-    assert (len(held_out), len(rest), held_out & rest) == (100, 200, set())
+    for words in commands("clean-split.md"):
+        if words[0] == "score":  # The model gives up on the first three.
+            answers = ["no idea"] * 3 + column("test", "solution")[3:]
+            write_csv(tmp_path / "predictions.csv", [["prediction"], *zip(answers)])
+        outcome = call("gridmill.db", *words)
+        assert not outcome.return_value, words
+    parts = [column(part, "seq") for part in ("train", "val", "test")]
+    assert list(map(len, parts)) == [4 * 240, 30, 30]
+    assert len(set().union(*parts)) == 300
+    assert outcome.stdout.splitlines()[-1].split()[:4] == ["all", "30", "27", "90.00%"]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from gridmill_solver.errors import GridmillError
 
-BUCKET_ROWS = 100_000
+BUCKET_ROWS = 30_000
 Keys = NDArray[np.uint64]
 Records = NDArray[Any]
 

@@ -56,12 +56,14 @@ _REPEATS = Table(
 )
 
 
-def require_comparable(job: JobStatus, *, exact: bool) -> None:
+def require_comparable(
+    job: JobStatus, *, exact: bool, risk: str = "a duplicate could be missed"
+) -> None:
     """A puzzle that has no row or no canonical form yet would pass for one that is not shared."""
     if not job.solved:
         step = job.advice and job.ended and job.advice.next_step
         raise GridmillError(
-            f"Job {job.id} is unfinished, so a duplicate could be missed",
+            f"Job {job.id} is unfinished, so {risk}",
             step or NextStep.of("status" if job.ended else "wait", job.id, purpose="first"),
         )
     if not exact:

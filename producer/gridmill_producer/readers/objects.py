@@ -29,12 +29,14 @@ _DEFAULTS = ReadOptions()
 def read_objects(objects: Any, options: ReadOptions = _DEFAULTS) -> Dataset:
     """Read each item or row as one puzzle, whose `line` is its position from 1."""
     try:
-        return to_dataset(table := _table(objects), options, must_prove=bool(table.layout.columns))
+        return to_dataset(
+            table := as_table(objects), options, must_prove=bool(table.layout.columns)
+        )
     except NoPuzzles as error:
         raise InputError(f"No 9×9 puzzle found: {error}.") from None
 
 
-def _table(objects: Any) -> Table:
+def as_table(objects: Any) -> Table:
     from .formats import npy, parquet
 
     if "pandas" in sys.modules and isinstance(objects, sys.modules["pandas"].DataFrame):

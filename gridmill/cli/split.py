@@ -1,0 +1,99 @@
+"""`split`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridmill.cli.filters import filter_options, number_option
+from gridmill.cli.options import as_json, open_mill, settings, workers_option
+from gridmill.cli.progress import ProgressDisplay
+from gridmill.cli.results import say_what_could_hide
+from gridmill.cli.terminal import say, show_json, show_table
+from gridmill.export.formats import DIGITS, FORMATS
+from gridmill.wording import counted
+from gridmill_models.queries.selection import Selection
+from gridmill_solver.errors import InputError
+
+_WRITING = ("stratify", "format", "original", "augment", "digits", "extra_columns", "verbatim")
+
+
+@click.command()
+@click.argument("job")
+@click.argument("parts", nargs=-1, metavar="NAME=SIZE...")
+@click.option("-o", "--output", metavar="DIR", required=True, help="The folder to write in.")
+@number_option("--seed", "The same seed, the same parts and copies.", default=0, show_default=True)
+@click.option("--stratify", metavar="COLUMN", help="Give each part the same mix of its values.")
+@filter_options
+@click.option("--format", type=click.Choice(FORMATS[1:]), help="[default: csv]")
+@click.option("--original", is_flag=True, help="Write the rows as their file had them.")
+@click.option("--extra-columns", is_flag=True, help="Make a typed column of each field of `extra`.")
+@number_option("--augment", "Add so many symmetries of each row to the first part.", default=0)
+@click.option(
+    "--digits",
+    type=click.Choice(DIGITS),
+    default=DIGITS[0],
+    help="In npy and npz, 2-10 writes the tokens of HRM and TRM.",
+)
+@click.option("--verbatim", is_flag=True, help="In CSV, put no ' before what looks like a formula.")
+@workers_option
+@as_json
+@settings(broker=True)
+def split(
+    job: str,
+    parts: tuple[str, ...],
+    output: str,
+    seed: int,
+    workers: int | None,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """Split a job into files that share no puzzle and no solution.
+
+    A SIZE is a share, a count or `rest`: train=0.8 val=0.1 test=0.1, or train=rest test=5000.
+    Doubtful rows and repeats are left out.
+    """
+    from gridmill.training.folder import MANIFEST
+    from gridmill.training.split import in_words
+
+    writing = {name: chosen.pop(name) for name in _WRITING}
+    selection, sizes, mill = Selection(**chosen), _sizes(parts), open_mill()
+    with ProgressDisplay(has_own_worker=True) as display:
+        made = mill.split(
+            job,
+            sizes,
+            output,
+            selection,
+            seed=seed,
+            workers=workers,
+            on_progress=display,
+            **writing,
+        )
+    if as_json:
+        show_json(asdict(made))
+    else:
+        show_table(
+            ("part", "puzzles", "solutions", "rows", "file"),
+            (
+                (p.name, p.puzzles, p.solutions or "", p.rows, Path(output, p.file))
+                for p in made.parts
+            ),
+        )
+    if left := sum(made.left_out.values()):
+        say(f"Left out {left:,} of {counted(made.total, 'row')}: {in_words(made.left_out)}.")
+    others = [mill.status(source["job"]) for source in made.sources[1:]]
+    say_what_could_hide(others, exact=False, by_solution=selection.by_solution)
+    say(f"No two parts share a {selection.same}, up to symmetry. See {Path(output, MANIFEST)}.")
+
+
+def _sizes(parts: tuple[str, ...]) -> dict[str, str]:
+    sizes: dict[str, str] = {}
+    for part in parts:
+        name, has_size, size = part.partition("=")
+        if not has_size:
+            raise InputError(f"The part {part!r} has no size; write it as in test=0.1.")
+        if name in sizes:
+            raise InputError(f"The part {name!r} is named twice; give it once.")
+        sizes[name] = size
+    return sizes

@@ -1,0 +1,1 @@
+"""Split a job for training, and score a model on it. docs/clean-split.md describes both."""

@@ -1,0 +1,118 @@
+"""Deal a job's rows to parts, so that no family is divided.
+
+A family is the puzzles of one solution. Families are taken in an order that only the seed and their
+fingerprints decide, and each goes to the first part, from the smallest up, that still has room for
+it in its class. Small families so fill what large ones leave, and the sizes come out exact.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from gridmill.training.labels import Labels
+from gridmill.training.sizes import apportioned
+from gridmill_models import buffers
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries.buckets import Buckets, hashed, run_starts, scrambled
+from gridmill_models.queries.solutions import checked_grids, solution_keys
+from gridmill_solver.analyses.canonical import canonical_forms
+from gridmill_solver.arrays import Stop
+
+NO_PART = 255
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Families:
+    """A run of families, in the order of their dealing."""
+
+    seqs: NDArray[np.uint32]
+    """Their rows, one family after another."""
+    sizes: NDArray[np.unsignedinteger]
+    classes: NDArray[np.uint16]
+    """A family has the class of one of its rows, at random."""
+
+
+def gather(
+    job: JobStatus,
+    batches: Iterable[pa.RecordBatch],
+    strata: Labels | None,
+    seed: int,
+    *,
+    by_solution: bool,
+) -> Iterator[Families]:
+    """Group unique puzzles, and drop all but the first occurrence of each, up to symmetry."""
+    with Buckets(job.total, puzzle=np.uint64) as buckets:
+        for batch in filter(len, batches):
+            solutions = checked_grids(batch["solution"], job.id)
+            puzzles = hashed(canonical_forms(buffers.grids(batch["puzzle"]), solutions, Stop()))
+            keys = scrambled(solution_keys(solutions) if by_solution else puzzles, seed)
+            buckets.add(key=keys, seq=batch["seq"].to_numpy(), puzzle=puzzles)
+        for rows in filter(len, buckets):
+            order = np.lexsort((rows["seq"], rows["puzzle"], rows["key"]))
+            order = order[run_starts(rows["key"][order], rows["puzzle"][order])]
+            seqs = rows["seq"][order].astype(np.uint32)
+            starts = np.flatnonzero(run_starts(rows["key"][order]))
+            sizes = np.diff(starts, append=len(seqs))
+            classes = strata.codes[seqs[starts]] if strata else np.zeros(len(starts), np.uint16)
+            yield Families(seqs, sizes.astype(np.min_scalar_type(sizes.max())), classes)
+
+
+def deal(runs: list[Families], wanted: Counts, rows: int) -> tuple[NDArray[np.uint8], Counts]:
+    """Give each row's part by its `seq`, and each part's number of families."""
+    room, order = _room(runs, wanted), np.argsort(wanted, kind="stable")
+    dealt = [np.full(len(run.sizes), NO_PART, np.uint8) for run in runs]
+    for run, parts in zip(runs, dealt, strict=True):
+        by_class = np.argsort(run.classes, kind="stable")
+        for waiting in np.split(by_class, np.flatnonzero(run_starts(run.classes[by_class]))[1:]):
+            left = room[run.classes[waiting[0]]]
+            for part in order[left[order] > 0]:
+                taken = _fitting(run.sizes[waiting], int(left[part]))
+                parts[waiting[taken]] = part
+                left[part] -= int(run.sizes[waiting[taken]].sum())
+                waiting = waiting[~taken]
+    _place_the_rest(runs, dealt, room.sum(axis=0))
+    by_seq, families = np.full(rows + 1, NO_PART, np.uint8), np.zeros(len(wanted), np.int64)
+    for run, parts in zip(runs, dealt, strict=True):
+        by_seq[run.seqs] = np.repeat(parts, run.sizes.astype(np.int64))
+        families += np.bincount(parts, minlength=len(wanted))
+    return by_seq, families
+
+
+def _room(runs: list[Families], wanted: Counts) -> Counts:
+    """Give the rows that each part takes of each class. Rounding errors do not add up."""
+    count = 1 + max(int(run.classes.max()) for run in runs)
+    totals = np.sum([np.bincount(run.classes, run.sizes, count) for run in runs], axis=0)
+    room, left = np.zeros((count, len(wanted)), np.int64), wanted.copy()
+    for at, total in enumerate(totals):
+        room[at] = apportioned(int(total), left)
+        left -= room[at]
+    return room
+
+
+def _fitting(sizes: NDArray[np.unsignedinteger], room: int) -> NDArray[np.bool_]:
+    """Mark the families that fit, when each is tried in its turn."""
+    taken = np.zeros(len(sizes), np.bool_)
+    waiting = np.flatnonzero(sizes <= room)
+    while len(waiting):
+        ends = np.cumsum(sizes[waiting], dtype=np.int64)
+        count = int(ends.searchsorted(room, "right"))
+        taken[waiting[:count]] = True
+        room -= int(ends[count - 1])
+        waiting = waiting[count:][sizes[waiting[count:]] <= room]
+    return taken
+
+
+def _place_the_rest(runs: list[Families], dealt: list[NDArray[np.uint8]], room: Counts) -> None:
+    """Give each family that fitted nowhere, the largest first, to the part that lacks most."""
+    rest = [
+        (int(run.sizes[at]), parts, at)
+        for run, parts in zip(runs, dealt, strict=True)
+        for at in np.flatnonzero(parts == NO_PART)
+    ]
+    for size, parts, at in sorted(rest, key=lambda family: -family[0]):
+        parts[at] = part = room.argmax()
+        room[part] -= size

@@ -1,0 +1,51 @@
+"""A split's folder, which must never hold the parts of two different splits."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gridmill.export.targets import require_writable
+from gridmill_solver.errors import InputError
+
+MANIFEST = "manifest.json"
+
+
+def require_usable(folder: Path, files: Sequence[str], reads: Sequence[str]) -> None:
+    """Refuse a folder in which the split would replace an input, or leave older parts."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder} is a file; give the name of a folder.")
+    for name in (*files, MANIFEST):
+        require_writable(folder / name, reads)
+    if stale := [name for name in _earlier(folder) if name not in files]:
+        raise InputError(
+            f"{folder / stale[0]} is from an earlier split, and could share puzzles with this one; "
+            "delete it, or choose another folder."
+        )
+
+
+@contextmanager
+def staged(folder: Path, files: Sequence[str]) -> Iterator[Path]:
+    """Give a folder to write in. Its files replace the old ones once the block has ended well."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".gridmill-", dir=folder) as draft:
+        yield Path(draft)
+        for name in (*files, MANIFEST):
+            (folder / name).unlink(missing_ok=True)
+        for name in (*files, MANIFEST):
+            Path(draft, name).replace(folder / name)
+
+
+def _earlier(folder: Path) -> list[str]:
+    if not (path := folder / MANIFEST).exists():
+        return []
+    try:
+        manifest = json.loads(path.read_bytes())
+        if "gridmill" in manifest:
+            return [part["file"] for part in manifest["parts"] if (folder / part["file"]).exists()]
+    except (ValueError, TypeError, KeyError):
+        pass
+    raise InputError(f"{path} is not the manifest of a split; choose another folder.")

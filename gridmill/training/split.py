@@ -1,0 +1,280 @@
+"""Split a job into files that share no puzzle and no solution, with a manifest."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from gridmill.export import original as originals
+from gridmill.export.formats import GRIDS_ONLY, choose_format, require_digits
+from gridmill.export.job import export_job
+from gridmill.training import folder as folders
+from gridmill.training.dealing import Families, deal, gather
+from gridmill.training.labels import Labels
+from gridmill.training.sizes import Size, Sizes
+from gridmill_models.database import Database
+from gridmill_models.ledger import loads
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries.columns import default_columns, has_column
+from gridmill_models.queries.repeats import require_comparable
+from gridmill_models.queries.results import Results, require_another
+from gridmill_models.queries.scan import WINDOW_ROWS
+from gridmill_models.queries.selection import EVERYTHING, Selection
+from gridmill_models.queries.solutions import are_few, made_from
+from gridmill_producer.changes import source_paths
+from gridmill_solver.errors import InputError
+from gridmill_solver.passes.lookup import ANALYSIS_OF, FILTERS
+from gridmill_solver.symmetry import require_copies
+
+log = logging.getLogger("gridmill")
+
+_ORIGINAL_FORMATS = {"Parquet": "parquet", "JSON": "jsonl", "JSON Lines": "jsonl", "TSV": "tsv"}
+_NOT_WRITTEN = ("job_id", "status", "guesses", "solve_ns", "answer_ok", "detail", "canonical")
+"""They say nothing of a clean puzzle, or differ from run to run."""
+_TOLERANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    file: str
+    sha256: str
+    asked: int
+    puzzles: int
+    rows: int
+    """With the copies of `augment`."""
+    solutions: int | None
+    """None where the split kept only puzzles apart."""
+    mix: dict[str, int]
+    """The puzzles for each value of `Split.mix_by`."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """What a split wrote, as its manifest has it."""
+
+    sources: list[dict[str, Any]]
+    """The job, then those of `not_in`."""
+    options: dict[str, Any]
+    total: int
+    left_out: dict[str, int]
+    """By reason. With the parts' puzzles, they add up to `total`."""
+    mix_by: str
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class SplitOptions:
+    """How to split and write, beyond which rows."""
+
+    seed: int = 0
+    stratify: str | None = None
+    format: str | None = None
+    original: bool = False
+    augment: int = 0
+    digits: str = "1-9"
+    extra_columns: bool = False
+    verbatim: bool = False
+
+
+def split_job(
+    database: Database,
+    jobs: list[JobStatus],
+    parts: Mapping[str, Size],
+    folder: Path,
+    selection: Selection,
+    options: SplitOptions,
+    analyze: Callable[[JobStatus, list[str]], JobStatus],
+) -> Split:
+    """Split the first of `jobs`. The others are those of `not_in`."""
+    sizes, options = Sizes(parts), _settled(options, jobs[0])
+    files = [f"{name}.{'txt' if options.format == 'lines' else options.format}" for name in parts]
+    folders.require_usable(folder, files, source_paths(database, (job.id for job in jobs)))
+    job = _analysed(jobs, selection, options.stratify, analyze)
+    usual = next(name for name in ("level", "grade", "clues") if has_column(job, name))
+    labels = Labels(options.stratify or usual, job.total)
+    runs, left_out = _families(database, job, selection, labels, options)
+    wanted = sizes.of(sum(len(run.seqs) for run in runs))
+    by_seq, families = deal(runs, wanted, job.total)
+    del runs
+    counts = np.array([np.count_nonzero(by_seq == at) for at in range(len(wanted))])
+    _check_sizes(job, list(parts), wanted, counts, int(families.sum()), selection.same)
+    left_out["not_asked_for"] = int(counts[-1])
+
+    with folders.staged(folder, files) as draft:
+        written = []
+        for at, (name, file) in enumerate(zip(parts, files, strict=True)):
+            own, copies = by_seq == at, 0 if at else options.augment
+            rows = _write(database, job, own, draft / file, replace(options, augment=copies))
+            solutions = int(families[at]) if selection.same == "solution" else None
+            figures = int(wanted[at]), int(counts[at]), rows, solutions
+            written.append(Part(name, file, _sha256(draft / file), *figures, _mix(labels, own)))
+        split = Split(
+            sources=[_source(database, one) for one in jobs],
+            options={"parts": dict(parts), **asdict(options), **_chosen(selection, jobs[1:])},
+            total=job.total,
+            left_out={reason: count for reason, count in left_out.items() if count},
+            mix_by=labels.name,
+            parts=written,
+        )
+        manifest = {"gridmill": version("gridmill"), **asdict(split)}
+        (draft / folders.MANIFEST).write_text(json.dumps(manifest, indent=2, default=str) + "\n")
+    return split
+
+
+def _settled(options: SplitOptions, job: JobStatus) -> SplitOptions:
+    """Choose the format, and refuse before the work what the writing would refuse."""
+    own = _ORIGINAL_FORMATS.get(job.layout.kind, "csv") if job.layout.columns else "lines"
+    format = choose_format(None, options.format or (own if options.original else "csv"))
+    if format == "table":
+        raise InputError("A table is for the screen; choose another format.")
+    require_digits(format, options.digits)
+    require_copies(options.augment, options.seed)
+    if options.original:
+        originals.require_possible(job, format, None)
+    return replace(options, format=format)
+
+
+def _analysed(
+    jobs: list[JobStatus],
+    selection: Selection,
+    stratify: str | None,
+    analyze: Callable[[JobStatus, list[str]], JobStatus],
+) -> JobStatus:
+    """Run the analyses that the jobs lack, and give the first job as it then stands."""
+    job, *others = jobs
+    for one in jobs:
+        require_comparable(one, exact=True)
+    for other in others:
+        require_another(job, other)
+
+    def having(one: JobStatus, columns: list[str]) -> JobStatus:
+        lacking = sorted({ANALYSIS_OF[name] for name in columns if not has_column(one, name)})
+        if lacking:
+            log.info(f"Running {' and '.join(lacking)} on job {one.id} first.")
+        return analyze(one, lacking) if lacking else one
+
+    compared = ["canonical"] * (bool(others) and not selection.exact)
+    for other in others:
+        having(other, compared)
+    return having(job, [*compared, stratify or "", *(FILTERS[n].name for n in selection.filters)])
+
+
+def _families(
+    database: Database, job: JobStatus, selection: Selection, labels: Labels, options: SplitOptions
+) -> tuple[list[Families], dict[str, int]]:
+    """Read the rows that can be used, and count the others by the reason."""
+    chosen = replace(selection, clean=True, missing_answer=bool(selection.missing_answer))
+    chosen = replace(chosen, distinct=False, exact=selection.exact and bool(selection.others))
+    results, read = Results(database, job, chosen, ["seq", "puzzle", "solution", labels.column]), 0
+
+    def labelled() -> Iterator[pa.RecordBatch]:
+        nonlocal read
+        for batch in results:
+            labels.add(batch)
+            read += len(batch)
+            yield batch
+        labels.require_found()
+
+    strata, by_solution = labels if options.stratify else None, selection.same == "solution"
+    runs = list(gather(job, labelled(), strata, options.seed, by_solution=by_solution))
+    sound = job.counts["unique"]
+    if job.wrong_answers or job.missing_answers:
+        counted = Selection(clean=True, missing_answer=None if chosen.missing_answer else False)
+        sound = sum(map(len, Results(database, job, counted, ["seq"])))
+    left_out = {status: count for status, count in job.counts.items() if status != "unique"}
+    left_out |= {
+        "wrong_or_missing_answer": job.counts["unique"] - sound,
+        "filtered": sound - read - results.shared,
+        "shared_puzzle": results.shared - results.shared_solutions,
+        "shared_solution": results.shared_solutions,
+        "repeat": read - sum(len(run.seqs) for run in runs),
+    }
+    if not runs:
+        raise InputError(f"No row of job {job.id} is left to split ({in_words(left_out)}).")
+    return runs, left_out
+
+
+def in_words(left_out: Mapping[str, int]) -> str:
+    return ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in left_out.items() if n)
+
+
+def _check_sizes(
+    job: JobStatus,
+    names: list[str],
+    wanted: NDArray[np.int64],
+    counts: NDArray[np.int64],
+    families: int,
+    same: str,
+) -> None:
+    """Refuse an empty part, and say why one is not of the size that was asked for."""
+    cause, remedy = "The puzzles of one solution stay together", "give --same puzzle to part them"
+    if same == "solution" and are_few(families, int(counts.sum())):
+        cause = f"{made_from(job.id, families)}. {cause}"
+        if counts[:-1].all():
+            log.warning(f"{cause}.")
+    for name, asked, count in zip(names, wanted, counts, strict=False):
+        if not asked:
+            raise InputError(f"{name} would get none of {wanted.sum():,} rows; ask for more.")
+        if not count:
+            raise InputError(f"{cause}, which leaves none for {name}; {remedy}.")
+    for name, asked, count in zip(names, wanted, counts, strict=False):
+        if abs(count - asked) > _TOLERANCE * asked:
+            log.warning(f"{name} has {count:,} puzzles, not {asked:,}: no solution is divided.")
+
+
+def _write(
+    database: Database, job: JobStatus, rows: NDArray[np.bool_], path: Path, options: SplitOptions
+) -> int:
+    columns = None
+    if not options.original and options.format not in GRIDS_ONLY:
+        columns = [name for name in default_columns(job) if name not in _NOT_WRITTEN]
+        columns += ["copy"] * bool(options.augment)
+    return export_job(
+        *(database, job, Selection(seed=options.seed), path, str(options.format)),
+        columns=columns,
+        original=options.original,
+        verbatim=options.verbatim,
+        augment=options.augment,
+        digits=options.digits,
+        extra_columns=options.extra_columns,
+        only=rows,
+    ).rows
+
+
+def _mix(labels: Labels, rows: NDArray[np.bool_]) -> dict[str, int]:
+    counts = np.zeros(len(labels), np.int64)
+    for start in range(0, len(rows), WINDOW_ROWS):
+        some = slice(start, start + WINDOW_ROWS)
+        counts += np.bincount(labels.codes[some][rows[some]], minlength=len(labels))
+    mix: dict[str, int] = {}
+    for value, code in labels.in_order():
+        if counts[code]:
+            key = value if isinstance(value, str) else json.dumps(value)
+            mix[key] = mix.get(key, 0) + int(counts[code])
+    return mix
+
+
+def _source(database: Database, job: JobStatus) -> dict[str, Any]:
+    sha256 = database.ask(loads.submission, job.id).source_hash
+    return {"job": job.id, "name": job.name, "source": job.source, "sha256": sha256}
+
+
+def _chosen(selection: Selection, others: list[JobStatus]) -> dict[str, Any]:
+    given = {f.name: getattr(selection, f.name) for f in fields(selection) if f.name != "seed"}
+    given["not_in"] = [other.id for other in others] or None
+    differing = {n: v for n, v in given.items() if v != getattr(EVERYTHING, n) and v != []}
+    return {"same": selection.same, **differing}
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,150 @@
+import gzip
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gridmill import InputError
+from gridmill_solver.text import from_strings
+from tests.query.samples import call
+from tests.training.sets import CLEAN, HEADER, family_rows
+
+SEVERAL = CLEAN + 1
+"""The index of the puzzle with several solutions."""
+UNITS = [
+    *([9 * r + c for c in range(9)] for r in range(9)),
+    *([9 * r + c for r in range(9)] for c in range(9)),
+    *([9 * (b // 3 * 3 + n // 3) + b % 3 * 3 + n % 3 for n in range(9)] for b in range(9)),
+]
+
+
+@pytest.fixture(scope="module")
+def rows(lite):
+    """The job's rows, with a `prediction` of every kind."""
+    rows = pd.DataFrame(family_rows(), columns=HEADER)
+    rows["solution"] = [s or "" for s in lite.results(1).read_all()["solution"].to_pylist()]
+
+    def predict(at, puzzle, full):
+        blank, given = puzzle.find("."), next(n for n, c in enumerate(puzzle) if c != ".")
+        if not full or at % 7 == 1:
+            return ""
+        if at % 7 == 2:
+            return full[:60]
+        if at % 7 in (3, 4):
+            cell = blank if at % 7 == 3 else given
+            return full[:cell] + str(int(full[cell]) % 9 + 1) + full[cell + 1 :]
+        return "Sorry, I give up" if at % 70 == 0 else full
+
+    rows["prediction"] = list(map(predict, rows.index, rows["puzzle"], rows["solution"]))
+    stored = rows["solution"][SEVERAL]
+    rows.loc[SEVERAL, "prediction"] = stored[9:18] + stored[:9] + stored[18:]
+    return rows
+
+
+def by_pandas(rows):
+    def mark(row):
+        said = row.prediction if len(row.prediction) == 81 else "?" * 81
+        changed = any(p not in (".", s) for p, s in zip(row.puzzle, said, strict=True))
+        solved = not changed and all(len({said[n] for n in unit}) == 9 for unit in UNITS)
+        blanks = [n for n in range(81) if row.puzzle[n] == "."]
+        right = sum(solved or said[n] == row.solution[n] for n in blanks)
+        empty = not row.prediction
+        odd = "?" in said and not empty
+        return 1, solved, right, len(blanks), changed and "?" not in said, odd, empty
+
+    names = ["total", "solved", "right", "blanks", "givens_changed", "unreadable", "missing"]
+    scored = rows[rows["solution"] != ""]
+    sums = pd.DataFrame(map(mark, scored.itertuples()), columns=names).sum().to_dict()
+    return sums | {"cell_accuracy": pytest.approx(sums.pop("right") / sums.pop("blanks"))}
+
+
+def agrees(score, rows):
+    expected = {k: v for k, v in by_pandas(rows).items() if k not in ("right", "blanks")}
+    assert {name: getattr(score, name) for name in expected} == expected
+
+
+def test_shuffled_predictions_are_joined_by_puzzle_and_the_true_answers_passed_by(
+    mill, rows, tmp_path
+):
+    rows.sample(frac=1, random_state=0).to_csv(path := tmp_path / "said.csv", index=False)
+    score = mill.score(1, path, by="source")
+    agrees(score, rows)
+    agrees(score.by["rare"], rows[rows["source"] == "rare"])
+    assert (score.joined_by, score.answer_column, score.unscored) == ("puzzle", "prediction", 2)
+
+
+def chat(text):
+    grid = "\n".join(" ".join(text[at : at + 9]) for at in range(0, 81, 9))
+    return f"Let me see, 9 rows.\n\n```\n{grid}\n```\nDone!" if len(text) == 81 else text
+
+
+WRITERS = {
+    "lines.txt": lambda said, path: path.write_text("".join(f"{text}\n" for text in said)),
+    "bare.csv": lambda said, path: path.write_text("prediction\n" + "\n".join(said) + "\n"),
+    "lines.gz": lambda said, path: path.write_bytes(gzip.compress("\r\n".join(said).encode())),
+    "one.csv": lambda said, path: said.to_csv(path, index=False),
+    "chat.csv": lambda said, path: said.map(chat).rename("response").to_csv(path),
+    "chat.jsonl": lambda said, path: (
+        said.map(chat).to_frame("output").to_json(path, orient="records", lines=True)
+    ),
+    "list.json": lambda said, path: path.write_text(json.dumps([text or None for text in said])),
+    "one.parquet": lambda said, path: said.to_frame().to_parquet(path),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_empty_and_unreadable_predictions_keep_their_places(lite, rows, tmp_path, name):
+    WRITERS[name](rows["prediction"], tmp_path / name)
+    agrees(lite.score(1, tmp_path / name), rows)
+
+
+def test_arrays_and_objects_are_scored(lite, rows, tmp_path):
+    agrees(lite.score(1, rows["prediction"].tolist()), rows)
+    agrees(lite.score(1, rows[::-1]), rows)
+    grids = from_strings([full or "." * 81 for full in rows["solution"]])
+    np.save(tmp_path / "tokens.npy", grids + 1)
+    np.savez(tmp_path / "both.npz", labels=grids, preds=np.ones_like(grids))
+    assert lite.score(1, tmp_path / "tokens.npy", digits="2-10").solved == 504
+    assert lite.score(1, tmp_path / "both.npz").solved == 0
+
+
+@pytest.mark.parametrize("columns", [["prediction"], ["puzzle", "prediction"]])
+def test_predictions_that_stop_early_count_the_rest_as_missing(lite, rows, columns):
+    cut = rows.assign(prediction=rows["prediction"].where(rows.index < 300, ""))
+    agrees(lite.score(1, rows[columns][:300]), cut)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda r: r[["prediction"]].sample(frac=1, random_state=0), "not in the order"),
+        (lambda r: r[["prediction"]].drop(100), "no telling which"),
+        (lambda r: pd.concat([r, r])[["prediction"]], "more predictions"),
+        (lambda r: pd.concat([r, r[:1]]), "one more for a puzzle"),
+        (lambda r: r.assign(puzzle=r["puzzle"].str[::-1]), "job 1 lacks"),
+        (lambda r: r.assign(output=r["prediction"]), "--answer-column"),
+        (lambda r: r[["puzzle"]], "no column holds answers"),
+    ],
+)
+def test_rows_that_cannot_be_matched_safely_are_refused(lite, rows, spoil, cause):
+    with pytest.raises(InputError, match=cause):
+        lite.score(1, spoil(rows))
+
+
+def test_the_command_prints_json_and_writes_a_row_a_puzzle(lite, rows, tmp_path):
+    rows.to_csv(path := tmp_path / "said.csv")
+    db, out = lite.database.setting, tmp_path / "marks.csv"
+    found = json.loads(call(db, "score", 1, path, "--json", "-o", out, "--by", "clues").stdout)
+    marks = pd.read_csv(out)
+    assert (found["total"], found["solved"]) == (len(marks), marks["solved"].sum())
+    assert found["cell_accuracy"] == marks["blanks_right"].sum() / marks["blanks"].sum()
+    assert {c["value"]: c["total"] for c in found["by"]} == marks["clues"].value_counts().to_dict()
+    assert "95% interval" in call(db, "score", 1, path).stdout
+    with pytest.raises(InputError, match="is the input"):
+        call(db, "score", 1, path, "-o", path)
+
+
+def test_the_interval_is_wilsons(lite):
+    said = lite.results(2).read_all()["solution"].to_pylist()
+    assert lite.score(2, said[:4] + [""] * 4).interval == pytest.approx((0.2152, 0.7848), abs=1e-4)
