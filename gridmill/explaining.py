@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from gridmill import direct
+from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import InputError
 from gridmill_solver.rating.steps import Step, steps
 from gridmill_solver.rating.terms import DEFAULT_SCALE
@@ -18,11 +19,11 @@ def explain(
     return list(islice(steps_of(puzzle, scale), max_steps))
 
 
-def steps_of(puzzle: object, scale: str) -> Iterator[Step]:
+def steps_of(puzzle: object, scale: str, stop: Stop | None = None) -> Iterator[Step]:
     """Refuse a puzzle without exactly one solution, since some techniques rely on that."""
     grid = direct.as_grids([puzzle])
     if (status := direct.solve(grid).status[0]) != "unique":
         raise InputError(
             f"The puzzle {direct.describe(status, grid)}, so it has no solve to explain."
         )
-    return steps(grid[0], scale=scale)
+    return steps(grid[0], scale=scale, stop=stop)

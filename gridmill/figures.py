@@ -21,6 +21,10 @@ def nanoseconds(value: float) -> str:
     return f"{value:.0f} ns"
 
 
+def rate(a_second: float) -> str:
+    return f"{a_second:,.2f}" if 0 < a_second < 10 else f"{a_second:,.0f}"
+
+
 def figure(column: str, value: float) -> str:
     if column == "solve_ns":
         return nanoseconds(value)

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from gridmill.export.formats import Target, choose_format
 from gridmill_models import progress
 from gridmill_models.address import database_url
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus, WorkerStatus
+from gridmill_models.queries import overview
 from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.references import JobRef
 from gridmill_models.settings import database_setting
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from gridmill.export.job import Exported
     from gridmill.training.score import Score
     from gridmill_models.queries.duplicates import Group
-    from gridmill_models.queries.effort import Rates
+    from gridmill_models.queries.effort import Pace, Rates
     from gridmill_models.queries.parameters import Parameters
     from gridmill_models.queries.results import Results
     from gridmill_models.queries.solutions import SolutionCounts
@@ -55,6 +56,14 @@ class Reader:
     def jobs(self) -> list[JobStatus]:
         return self.database.ask(progress.all_jobs, self.database.stuck)
 
+    def page_of_jobs(self, offset: int, limit: int) -> list[JobStatus]:
+        """Give some jobs: those with work left, oldest first, and then the others, newest first."""
+        return self.database.ask(overview.page_of_jobs, offset, limit, self.database.stuck)
+
+    def totals(self) -> overview.Totals:
+        """Count the jobs, chunks and puzzles of the whole database, from the ledger."""
+        return self.database.ask(overview.totals)
+
     def workers(self) -> list[WorkerStatus]:
         """The workers that are alive."""
         return self.database.ask(progress.live_workers)
@@ -70,6 +79,26 @@ class Reader:
         from gridmill_models.queries.results import Results
 
         return Results(self.database, self._selected(job, selection), selection, columns)
+
+    def result(self, job: JobRef, seq: int) -> dict[str, Any] | None:
+        """Give one row, with its `stored_answer`, or None if there is none yet."""
+        from gridmill_models.queries import paging
+
+        return paging.row(self.database, self.status(job), seq)
+
+    def count(self, job: JobRef = "last", selection: Selection = EVERYTHING) -> int:
+        """Count the rows that `results` would give."""
+        from gridmill_models.queries import paging
+
+        return paging.count(self.database, self._selected(job, selection), selection)
+
+    def page_of_results(
+        self, job: JobRef, selection: Selection, offset: int, limit: int
+    ) -> "pa.Table":
+        """Give `limit` of the rows that `results` would, after the first `offset`."""
+        from gridmill_models.queries import paging
+
+        return paging.page(self.database, self._selected(job, selection), selection, offset, limit)
 
     def export(
         self,
@@ -120,6 +149,12 @@ class Reader:
         if job is None:
             return self.database.ask(effort.recent_rates)
         return self.database.ask(effort.job_rates, self.status(job))
+
+    def paces(self, jobs: Sequence[JobStatus]) -> "dict[int, Pace]":
+        """Give each job's present rate, time left and time since it last moved, by its id."""
+        from gridmill_models.queries import effort
+
+        return self.database.ask(effort.paces, jobs)
 
     def duplicates(
         self,

@@ -1,5 +1,6 @@
 """Text for people to read, wherever it is shown."""
 
+import unicodedata
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -9,13 +10,21 @@ from gridmill_solver.passes.lookup import options_of
 if TYPE_CHECKING:
     from gridmill_models.progress import JobStatus, PassStatus
 
+_JOINERS = "\u00ad\u200c\u200d\u2060"
+_STALLS = ("locked", "no_worker", "silent", "outage")
+
 
 def plain(text: object) -> str:
     """Spell out what a terminal would act on, such as an escape or a line break in a name."""
     text = str(text)
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in text)
+
+
+def _is_harmless(character: str) -> bool:
+    is_space = unicodedata.category(character) == "Zs"
+    return character.isprintable() or is_space or character in _JOINERS
 
 
 def place(file: str | None, line: int | None) -> str:
@@ -56,6 +65,18 @@ def analyses(work: "JobStatus | PassStatus") -> str:
     return ", ".join(map(described, work.analyses))
 
 
+def state(job: "JobStatus") -> str:
+    """Sum up a job and its later passes in a word. Only a finished job is `done`."""
+    cause = job.advice.cause if job.advice else None
+    if cause in _STALLS:
+        return "stalled"
+    if cause == "behind":
+        return "queued"
+    if cause:
+        return str(cause)
+    return "analysing" if job.state == "done" and not job.ended else job.state
+
+
 def advice(job: "JobStatus", spell: Callable[[NextStep], str] = str) -> str | None:
     """Say why a job will not finish by itself, and what to do about it."""
     if job.advice is None:
@@ -69,6 +90,10 @@ def advice(job: "JobStatus", spell: Callable[[NextStep], str] = str) -> str | No
                 f" ({detail} has died, frozen or lost its link to the database)" if detail else ""
             )
             cause = f"Job {job.id} has no worker{lost}"
+        case "silent":
+            cause = f"Job {job.id} waits for {detail}, a worker that has missed its heartbeats"
+            if not step:
+                return f"{cause}; the others take its chunks when its lease ends."
         case "behind":
             cause = f"Job {job.id} waits its turn, as the workers are busy with job {detail}"
         case "deleting":

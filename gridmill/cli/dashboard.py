@@ -6,7 +6,7 @@ import socket
 
 import click
 
-from gridmill.cli.options import given, settings
+from gridmill.cli.options import given, settings, to_type
 from gridmill.cli.terminal import say, show
 from gridmill_solver.errors import InputError
 
@@ -39,7 +39,8 @@ def dashboard(host: str, port: int, allow_host: tuple[str, ...]) -> None:
         address, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(address)
         own_names = [] if bound.is_unspecified else [host]
-        app = create_app(given("db"), [*own_names, *allow_host])
+        db_option = to_type("").removeprefix("gridmill ")
+        app = create_app(given("db"), [*own_names, *allow_host], lambda step: f"{step}{db_option}")
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(app, sockets=[listener], threads=_THREADS, ident="gridmill")
         name = "localhost" if bound.is_unspecified else f"[{host}]" if ":" in host else host

@@ -46,7 +46,7 @@ def status(job: str | None, as_json: bool) -> None:
                     _state(j),
                     j.done,
                     j.total,
-                    j.done - j.counts["unique"],
+                    j.not_unique,
                     j.wrong_answers,
                 )
                 for j in jobs
@@ -110,5 +110,7 @@ def workers(as_json: bool) -> None:
             ),
         )
         for worker in alive:
-            if worker.trouble:
+            if worker.silent:
+                say(f"{worker.name} has missed its heartbeats.")
+            elif worker.trouble:
                 say(f"{worker.name}: {worker.trouble}")

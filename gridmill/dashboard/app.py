@@ -1,8 +1,9 @@
 """The Flask app: whom it answers, what browsers may do with a page, and how failures look."""
 
+import operator
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from flask import Flask, Response, render_template, request
 from jinja2 import StrictUndefined
@@ -12,11 +13,14 @@ from werkzeug.exceptions import HTTPException
 
 from gridmill import figures, wording
 from gridmill.dashboard import charts
+from gridmill.dashboard.explainer import Explainer
+from gridmill.dashboard.metrics import metrics
 from gridmill.dashboard.pages import pages
+from gridmill.dashboard.puzzles import puzzles
 from gridmill.dashboard.shared import SharedReader
 from gridmill.wording import counted, duration, plain
 from gridmill_models.errors import Outage, Unusable
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, NextStep
 from gridmill_solver.passes.declare import Kind
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -30,13 +34,22 @@ _HEADERS = {
 }
 
 
-def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = ()) -> Flask:
-    """`hosts` are the names that it answers to, beside those of the loopback interface."""
+def create_app(
+    db: str | os.PathLike[str] | None = None,
+    hosts: Iterable[str] = (),
+    spell: Callable[[NextStep], str] = str,
+) -> Flask:
+    """Make the app, which answers to `hosts` and to the names of the loopback interface.
+
+    `spell` writes a command for the user to paste.
+    """
     app = Flask(__name__)
     shared = app.extensions["gridmill"] = SharedReader(db)
     allowed = {_host_name(host) for host in (*_LOOPBACK, *hosts)} - {""}
-    app.register_blueprint(pages)
-    _prepare_templates(app)
+    app.extensions["explainer"] = Explainer()
+    for blueprint in (pages, puzzles, metrics):
+        app.register_blueprint(blueprint)
+    _prepare_templates(app, spell)
 
     @app.before_request
     def refuse_other_names() -> Response | None:
@@ -59,7 +72,7 @@ def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = 
     @app.errorhandler(Outage)
     @app.errorhandler(Unusable)
     def wait_for_database(error: GridmillError) -> tuple[str, int]:
-        return _notice("Waiting for the database", str(error), 503)
+        return _notice("Waiting for the database", error.worded(spell), 503)
 
     @app.errorhandler(DBAPIError)
     def start_over(error: DBAPIError) -> tuple[str, int]:
@@ -69,7 +82,7 @@ def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = 
 
     @app.errorhandler(GridmillError)
     def refuse(error: GridmillError) -> tuple[str, int]:
-        return _notice("That cannot be shown", str(error), 400)
+        return _notice("That cannot be shown", error.worded(spell), 400)
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[str, int]:
@@ -79,7 +92,7 @@ def create_app(db: str | os.PathLike[str] | None = None, hosts: Iterable[str] = 
 
 
 def _notice(title: str, message: str, code: int) -> tuple[str, int]:
-    return render_template("notice.html", title=title, message=message, live=code == 503), code
+    return render_template("notice.html", title=title, message=message), code
 
 
 def _host_name(host: str) -> str:
@@ -88,7 +101,7 @@ def _host_name(host: str) -> str:
     return (parts[1] or parts[2] if parts else host).lower()
 
 
-def _prepare_templates(app: Flask) -> None:
+def _prepare_templates(app: Flask, spell: Callable[[NextStep], str]) -> None:
     def spelt_out(value: object) -> object:
         """Control characters, such as those that reverse the text around them."""
         return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
@@ -98,10 +111,13 @@ def _prepare_templates(app: Flask) -> None:
     environment.undefined = StrictUndefined
     environment.trim_blocks = environment.lstrip_blocks = True
     environment.globals.update(charts=charts, figures=figures, wording=wording, Kind=Kind)
+    environment.globals.update(spell=spell, NextStep=NextStep)
+    environment.tests["has"] = operator.contains
     environment.filters.update(
         number=lambda value: "" if value is None else f"{value:,.0f}",
         words=lambda name: (name or "").replace("_", " "),
         ns=lambda value: "" if value is None else figures.nanoseconds(value),
         duration=duration,
         counted=counted,
+        rate=figures.rate,
     )

@@ -1,6 +1,7 @@
 """A puzzle as the cells of a drawn grid."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from gridmill_solver.explain import clashing_cells
@@ -12,20 +13,37 @@ class Cell(NamedTuple):
     digit: str
     """Empty for a blank."""
     is_given: bool
-    is_clash: bool
+    is_marked: bool
 
 
-def board(puzzle: str, filled: str | None = None) -> list[list[Cell]] | None:
-    """Nine rows of the puzzle, with the digits of a solution or an answer. None if it is no grid.
-
-    A clash is a digit that a row, column or box has twice, or one that takes a given's place.
-    """
-    digits = puzzle if filled is None else filled
-    if not re.fullmatch(f"[1-9.]{{{CELLS}}}", digits):
-        return None
-    clashes = clashing_cells(from_strings([digits])[0])
+def board(puzzle: str, filled: str | None = None, marked: Container[int] = ()) -> list[list[Cell]]:
+    """Lay out nine rows of the puzzle, with the digits of a solution or an answer."""
     cells = [
-        Cell(digit.strip("."), given == digit != ".", at in clashes or given not in (".", digit))
-        for at, (given, digit) in enumerate(zip(puzzle, digits, strict=True))
+        Cell(digit.strip("."), given == digit != ".", at in marked)
+        for at, (given, digit) in enumerate(zip(puzzle, filled or puzzle, strict=True))
     ]
     return [cells[start : start + 9] for start in range(0, CELLS, 9)]
+
+
+def is_grid(text: str | None) -> bool:
+    return bool(re.fullmatch(f"[1-9.]{{{CELLS}}}", text or ""))
+
+
+def clashes(grid: str) -> set[int]:
+    return clashing_cells(from_strings([grid])[0])
+
+
+def differences(one: str, other: str) -> set[int]:
+    return {at for at in range(CELLS) if one[at] != other[at]}
+
+
+def faults(puzzle: str, answer: str, only_solution: str | None) -> set[int]:
+    """Find an answer's wrong and blank cells.
+
+    Where no one solution says what is right, a digit is wrong if it clashes or replaces a given.
+    """
+    if only_solution:
+        return differences(answer, only_solution)
+    changed, clashing = differences(puzzle, answer), clashes(answer)
+    wrong = {at for at in changed if puzzle[at] != "." or at in clashing}
+    return wrong | clashes(puzzle) | {at for at in range(CELLS) if answer[at] == "."}

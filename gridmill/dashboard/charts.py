@@ -37,9 +37,10 @@ def stacked(parts: Mapping[str, float], total: float) -> Iterator[Piece]:
 
 
 def columns(name: str, bars: Sequence[Bar]) -> Iterator[Column]:
+    """Bars that each stand for one value, side by side."""
     most = max(bar.count for bar in bars)
     slots = max(len(bars), _MOST_LABELS)
-    every = -(-len(bars) // (4 if name == "solve_ns" else _MOST_LABELS))
+    every = -(-len(bars) // _MOST_LABELS)
     for at, bar in enumerate(bars):
         yield Column(
             left=round(100 * (at + (slots - len(bars)) / 2 + 0.08) / slots, 2),

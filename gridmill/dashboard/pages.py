@@ -1,93 +1,87 @@
-"""What each page reads."""
+"""The pages of all jobs, of one job, and of its results."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from flask import Blueprint, abort, current_app, render_template, request
+from flask import Blueprint, render_template, request
 
 from gridmill.dashboard.board import board
-from gridmill.dashboard.shared import SharedReader
-from gridmill_models.errors import Unusable
-from gridmill_models.progress import JobStatus
-from gridmill_models.queries.columns import declared_columns, default_columns
+from gridmill.dashboard.shared import PAGE_ROWS, shared
+from gridmill_models.errors import Outage, Unusable
+from gridmill_models.queries.columns import declared_columns
 from gridmill_models.queries.selection import Selection
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.passes.declare import Kind
-from gridmill_solver.passes.lookup import FILTERS
+from gridmill_solver.passes.lookup import ANALYSIS_OF, FILTERS
 
 pages = Blueprint("pages", __name__)
 
-PAGE_ROWS = 50
+PAGE_JOBS = 25
 
 
-def _shared() -> SharedReader:
-    shared: SharedReader = current_app.extensions["gridmill"]
-    return shared
+class Page(NamedTuple):
+    """The page of a list that a request asks for."""
 
+    number: int
+    size: int
+    query: dict[str, str]
+    """What a link to another page of the same list must keep."""
 
-def _job(job_id: int) -> JobStatus:
-    try:
-        return _shared().reader().status(job_id)
-    except Unusable:
-        raise
-    except InputError as error:
-        abort(404, str(error))
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
 
 
 @pages.get("/")
 def overview() -> str:
     """It reads the ledger alone, never `results`."""
-    reader = _shared().reader()
+    reader, page = shared().reader(), _page(PAGE_JOBS)
+    jobs = reader.page_of_jobs(page.offset, page.size)
     return render_template(
         "overview.html",
-        jobs=reader.jobs()[::-1],
+        page=page,
+        jobs=jobs,
+        paces=reader.paces(jobs),
+        totals=reader.totals(),
         workers=reader.workers(),
         rates=reader.rates(),
-        live=True,
     )
 
 
 @pages.get("/jobs/<int:job_id>")
 def job(job_id: int) -> str:
-    status = _job(job_id)
+    status, reader = shared().job(job_id), shared().reader()
     return render_template(
         "job.html",
         job=status,
-        stats=_shared().stats(status),
-        rates=_shared().reader().rates(status),
-        columns=declared_columns(status),
+        pace=reader.paces([status])[job_id],
+        stats=None if status.deleting else shared().stats(status),
+        rates=reader.rates(status),
+        alive={worker.name: worker for worker in reader.workers()},
+        columns=sorted(declared_columns(status), key=lambda column: column.name not in ANALYSIS_OF),
         board=board,
-        live=True,
     )
 
 
 @pages.get("/jobs/<int:job_id>/results")
-def results(job_id: int) -> str:
-    status, selection = _job(job_id), _selection()
-    rows = _shared().reader().results(job_id, selection).read_all().to_pylist()
-    has_more = len(rows) > PAGE_ROWS and not selection.sort
-    names = (*FILTERS, "answer")
-    kept = {name: request.args[name] for name in names if request.args.get(name)}
-    return render_template(
-        "results.html",
-        job=status,
-        rows=rows[:PAGE_ROWS],
-        next_page=kept | {"from_seq": rows[-1]["seq"]} if has_more else None,
-        columns=declared_columns(status),
-        live=not status.ended and not selection.sort,  # An order reads every row each time.
-    )
+def results(job_id: int) -> tuple[str, int]:
+    """A filter that is refused leaves the form in place, to be mended."""
+    status = shared().job(job_id)
+    shown = {"job": status, "columns": declared_columns(status)}
+    try:
+        page = _page(PAGE_ROWS, *FILTERS, "answer", "sort", "from_seq")
+        listing = shared().listing(status, _selection(), page.offset)
+    except (Outage, Unusable):
+        raise
+    except GridmillError as refusal:
+        return render_template("results.html", **shown, refusal=refusal), 400
+    return render_template("results.html", **shown, refusal=None, page=page, listing=listing), 200
 
 
-@pages.get("/jobs/<int:job_id>/results/<int:seq>")
-def puzzle(job_id: int, seq: int) -> str:
-    status = _job(job_id)
-    columns = [*default_columns(status), "stored_answer"]
-    found = _shared().reader().results(job_id, Selection(from_seq=seq, limit=1), columns=columns)
-    rows = found.read_all().to_pylist()
-    if not rows or rows[0]["seq"] != seq:
-        abort(404, f"Job {job_id} has no result for puzzle {seq}.")
-    shown = {"job": status, "row": rows[0], "columns": declared_columns(status)}
-    return render_template("puzzle.html", **shown, board=board, live=False)
+def _page(size: int, *kept: str) -> Page:
+    number = max(_number("page", request.args.get("page") or "1"), 1)
+    query = {name: request.args[name] for name in kept if request.args.get(name)}
+    return Page(number, size, query)
 
 
 def _selection() -> Selection:
@@ -96,9 +90,8 @@ def _selection() -> Selection:
     return Selection(
         wrong_answer=asked.get("answer") == "wrong",
         missing_answer=asked.get("answer") == "missing" or None,
-        from_seq=_number("from_seq", asked.get("from_seq") or "0"),
+        from_seq=_number("from_seq", asked.get("from_seq") or "0") or None,
         sort=asked.get("sort") or None,
-        limit=PAGE_ROWS + 1,
         **{name: _filter(name, text) for name, text in given.items()},
     )
 
@@ -111,8 +104,7 @@ def _filter(name: str, text: str) -> Any:
 
 
 def _number(name: str, text: str, *, tenths: bool = False) -> Any:
-    if not re.fullmatch("[0-9]{1,18}" + r"(\.[0-9]{1,6})?" * tenths, text):
-        raise InputError(
-            f"{name} cannot be {text!r}; give a {'whole ' * (not tenths)}number from 0 up."
-        )
+    if not re.fullmatch("[0-9]{1,15}" + r"(\.[0-9]{1,6})?" * tenths, text):
+        label, kind = name.replace("_", " ").capitalize(), "number" if tenths else "whole number"
+        raise InputError(f"{label} cannot be {text!r}; give a {kind} from 0 up.")
     return float(text) if tenths else int(text)

@@ -3,18 +3,34 @@
 import os
 import threading
 from contextlib import suppress
+from typing import Any, NamedTuple
+
+from flask import abort, current_app
 
 from gridmill.reader import Reader
+from gridmill_models.errors import Unusable
 from gridmill_models.progress import JobStatus
+from gridmill_models.queries.selection import Selection
 from gridmill_models.queries.stats import Stats, StatsCollector
+from gridmill_solver.errors import InputError
 
 _READING_SECONDS = 0.3
 """How long one request reads results. A large job's figures fill in over several."""
-_COLLECTORS_KEPT = 16
+_KEPT = 16
+"""How many jobs' statistics are remembered, and how many pages of results."""
+PAGE_ROWS = 50
+
+
+class Listing(NamedTuple):
+    """A page of a job's results, as they were when the job had this status."""
+
+    job: JobStatus
+    matches: int
+    rows: list[dict[str, Any]]
 
 
 class SharedReader:
-    """One `Reader` for all requests, with the statistics that it has gathered so far."""
+    """One `Reader` for all requests, with the statistics and pages that it has read so far."""
 
     def __init__(self, db: str | os.PathLike[str] | None) -> None:
         self._db = db
@@ -23,6 +39,7 @@ class SharedReader:
         self._path = self._reader.file
         self._file: tuple[int, int] | None = None
         self._collectors: dict[tuple[int, object], StatsCollector] = {}
+        self._listings: dict[tuple[int, Selection, int], Listing] = {}
 
     def reader(self) -> Reader:
         with self._opening:
@@ -37,11 +54,33 @@ class SharedReader:
         old, self._reader, self._collectors = self._reader, Reader(self._db), {}
         old.close()
 
+    def job(self, job_id: int) -> JobStatus:
+        """Find a job, or answer 404."""
+        try:
+            return self.reader().status(job_id)
+        except Unusable:
+            raise
+        except InputError as error:
+            abort(404, str(error))
+
+    def listing(self, job: JobStatus, selection: Selection, offset: int) -> Listing:
+        """Read a page again only if the job has changed, as that may scan every row."""
+        key = job.id, selection, offset
+        known = self._listings.get(key)
+        if known and known.job == job:
+            return known
+        rows = self.reader().page_of_results(job, selection, offset, PAGE_ROWS).to_pylist()
+        is_last = 0 < len(rows) < PAGE_ROWS or not (rows or offset)
+        matches = offset + len(rows) if is_last else self.reader().count(job, selection)
+        listing = Listing(job, matches, rows)
+        self._listings = dict([*self._listings.items(), (key, listing)][-_KEPT:])
+        return listing
+
     def stats(self, job: JobStatus) -> Stats:
         key, kept = (job.id, job.created_at), self._collectors
         with self._collecting:
             kept[key] = collector = kept.pop(key, None) or self.reader().stats_collector(job)
-            if len(kept) > _COLLECTORS_KEPT:
+            if len(kept) > _KEPT:
                 del kept[next(iter(kept))]
             return collector.stats(job, _READING_SECONDS)
 
@@ -52,3 +91,9 @@ class SharedReader:
                 found = self._path.stat()
                 return found.st_dev, found.st_ino
         return None
+
+
+def shared() -> SharedReader:
+    """The `SharedReader` of the app that is serving this request."""
+    found: SharedReader = current_app.extensions["gridmill"]
+    return found

@@ -1,14 +1,14 @@
 """Decide why a job stands still, and what to do next. gridmill/wording.py puts it in words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, select
 
-from gridmill_models.ledger.recovery import ALIVE, silent_worker
+from gridmill_models.ledger.recovery import ALIVE, HEARD, silent_worker
 from gridmill_models.tables import JOB_OF_CHUNK, Chunk, Worker
 from gridmill_solver.errors import NextStep
 
@@ -23,6 +23,8 @@ class Cause(StrEnum):
     """With the outage, which names the process that sits on SQLite's write lock."""
     no_worker = auto()
     """With the worker that fell silent last, if any did."""
+    silent = auto()
+    """With a worker that has missed its heartbeats, and whose chunks nobody may take yet."""
     outage = auto()
     """With the outage that every worker is waiting out."""
     behind = auto()
@@ -55,7 +57,7 @@ class Adviser:
         if job.finished:
             return None
         if not job.ended:
-            return self._obstacle or self._competition(job)
+            return self._obstacle or self._silence(job) or self._competition(job)
         if job.deleting:
             return Advice(Cause.deleting, None, _step("delete", job, "to finish that"))
         if job.state == "cancelled":
@@ -76,11 +78,21 @@ class Adviser:
         """What stops every job alike."""
         if stuck := self._stuck():
             return Advice(Cause.locked, str(stuck))
-        troubles = self._connection.scalars(select(Worker.trouble).where(ALIVE)).all()
+        troubles = [worker.trouble for worker in self._workers]
         if not troubles:
             start = NextStep.of("worker", "--burst", purpose="to start one")
             return Advice(Cause.no_worker, silent_worker(self._connection), start)
         return Advice(Cause.outage, troubles[0]) if all(troubles) else None
+
+    def _silence(self, job: "JobStatus") -> Advice | None:
+        """Tell if every worker is silent, or every one that holds a chunk of this job."""
+        holders = sorted(name for job_id, name, _ in self._claims if job_id == job.id)
+        if not any(worker.heard for worker in self._workers):
+            start = NextStep.of("worker", "--burst", purpose="to start another")
+            return Advice(Cause.silent, (holders or [self._workers[0].name])[0], start)
+        if holders and job.id not in self._busy_jobs:
+            return Advice(Cause.silent, holders[0])
+        return None
 
     def _competition(self, job: "JobStatus") -> Advice | None:
         if not self._busy_jobs or job.id in self._busy_jobs or not job.loaded:
@@ -88,8 +100,20 @@ class Adviser:
         return Advice(Cause.behind, str(min(self._busy_jobs)), _step("wait", job, "to follow it"))
 
     @cached_property
+    def _workers(self) -> Sequence[Any]:
+        alive = select(Worker.name, Worker.trouble, HEARD.label("heard")).where(ALIVE)
+        return self._connection.execute(alive.order_by(Worker.name)).all()
+
+    @cached_property
+    def _claims(self) -> Sequence[Any]:
+        """The job and the worker of each running chunk, and whether that worker is heard."""
+        running = select(JOB_OF_CHUNK, Chunk.worker, HEARD).where(Chunk.state == "running")
+        joined = running.outerjoin_from(Chunk, Worker, Worker.name == Chunk.worker)
+        return self._connection.execute(joined).all()
+
+    @cached_property
     def _busy_jobs(self) -> set[int]:
-        return set(self._connection.scalars(select(JOB_OF_CHUNK).where(Chunk.state == "running")))
+        return {job_id for job_id, _, heard in self._claims if heard}
 
 
 def _step(command: str, job: "JobStatus", purpose: str) -> NextStep:

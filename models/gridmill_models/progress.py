@@ -1,7 +1,7 @@
 """Where jobs and workers stand. All of it comes from the ledger, and none scans `results`."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -12,9 +12,9 @@ from gridmill_models import names
 from gridmill_models.advice import Advice, Adviser
 from gridmill_models.clock import Now
 from gridmill_models.layout import Layout
-from gridmill_models.ledger.recovery import ALIVE
+from gridmill_models.ledger.recovery import ALIVE, HEARD
 from gridmill_models.references import JobRef
-from gridmill_models.tables import Chunk, Job, LaterPass, Worker
+from gridmill_models.tables import JOB_OF_CHUNK, Chunk, Job, LaterPass, Worker
 from gridmill_solver.terms import STATUSES
 
 RATE_WINDOW = timedelta(seconds=30)
@@ -124,6 +124,11 @@ class JobStatus:
         return self.solved and self.counts["unique"] == self.total and not doubts
 
     @property
+    def not_unique(self) -> int:
+        """The rows that are known to be no puzzle with one solution. One that gave up may be."""
+        return self.done - self.counts["unique"] - self.counts["gave_up"]
+
+    @property
     def seconds(self) -> float | None:
         """From the start of the first chunk to the end of the last."""
         return _between(self.started_at, self.finished_at)
@@ -142,6 +147,10 @@ class WorkerStatus:
     done: int
     rate: float
     """Puzzles a second, over the last `RATE_WINDOW`."""
+    silent: bool
+    """It has missed its heartbeats, and counts as alive only until its lease ends."""
+    job_ids: tuple[int, ...]
+    """The jobs of its running chunks."""
 
 
 def find_job(
@@ -149,12 +158,12 @@ def find_job(
 ) -> JobStatus:
     while True:  # Only a job that is deleted between the two steps takes a second turn.
         job = names.find(connection, job)
-        if found := _jobs(connection, job, stuck):
+        if found := some_jobs(connection, [job], stuck):
             return found[0]
 
 
 def all_jobs(connection: Connection, stuck: Stuck = lambda: None) -> list[JobStatus]:
-    return _jobs(connection, None, stuck)
+    return some_jobs(connection, None, stuck)
 
 
 # Built once: `wait` runs them many times a second.
@@ -182,11 +191,18 @@ _PASSES = (
 )
 
 
-def _jobs(connection: Connection, only: int | None, stuck: Stuck) -> list[JobStatus]:
+def some_jobs(connection: Connection, only: Sequence[int] | None, stuck: Stuck) -> list[JobStatus]:
+    """Give the jobs with these ids, or all, oldest first."""
+    of_jobs, of_passes = _JOBS, _PASSES
+    if only is not None:
+        of_jobs, of_passes = (
+            _JOBS.where(Job.id.in_(only)),
+            _PASSES.where(LaterPass.job_id.in_(only)),
+        )
     # Jobs first: an analysis that is asked for in between must not be seen without its pass.
-    rows = connection.execute(_JOBS.where(Job.id == only) if only else _JOBS).all()
+    rows = connection.execute(of_jobs).all()
     passes = defaultdict(list)
-    for row in connection.execute(_PASSES.where(LaterPass.job_id == only) if only else _PASSES):
+    for row in connection.execute(of_passes):
         if row.done or not row.withdrawn:
             passes[row.job_id].append(_pass_status(row))
     adviser = Adviser(connection, stuck)
@@ -226,6 +242,7 @@ def live_workers(connection: Connection) -> list[WorkerStatus]:
     workers = (
         select(
             Worker.__table__,
+            HEARD.label("heard"),
             func.count(Chunk.id).filter(Chunk.state == "running").label("running"),
             func.coalesce(func.sum(Chunk.size).filter(done), 0).label("done"),
             func.coalesce(func.sum(Chunk.size).filter(recent), 0).label("recent"),
@@ -235,6 +252,8 @@ def live_workers(connection: Connection) -> list[WorkerStatus]:
         .group_by(Worker.name)
         .order_by(Worker.started_at)
     )
+    running = select(Chunk.worker, JOB_OF_CHUNK).where(Chunk.state == "running")
+    held = connection.execute(running).all()
     return [
         WorkerStatus(
             *(row.name, row.host, row.pid, row.concurrency, row.broker, row.started_at),
@@ -242,6 +261,8 @@ def live_workers(connection: Connection) -> list[WorkerStatus]:
             running_chunks=row.running,
             done=row.done,
             rate=row.recent / max(min(now - row.started_at, RATE_WINDOW).total_seconds(), 1),
+            silent=not row.heard,
+            job_ids=tuple(sorted({job_id for name, job_id in held if name == row.name})),
         )
         for row in connection.execute(workers)
     ]

@@ -218,6 +218,8 @@ class Worker(Base):
     lease_until: Mapped[float]
     trouble: Mapped[str | None]
     """The outage that it is waiting out, so that `status` can say why a job stands still."""
+    lease_seconds: Mapped[float] = mapped_column(server_default="0")
+    """The length of its lease, by which a reader with another setting tells that it is silent."""
 
 
 def _analysis_column(column: Column) -> Mapped[Any]:

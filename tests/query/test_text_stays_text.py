@@ -1,4 +1,4 @@
-"""Users' text in a terminal, a spreadsheet and SQL. test_dashboard.py has the page."""
+"""Users' text in a terminal, a spreadsheet and SQL. dashboard/ has the pages."""
 
 import io
 import json

@@ -1,12 +1,19 @@
 // Keeps a page up to date by fetching it again. The server renders and escapes everything.
-"use strict";
 
 const EVERY_MS = 1000;
+const PATIENCE_MS = 4000;
+const GIVE_UP_MS = 60000;
+// A page that is slow to make is asked for less often, so that the workers keep the machine.
+const REST_FACTOR = 3;
+const LONGEST_REST_MS = 10000;
 const content = document.getElementById("content");
 const pulse = document.getElementById("pulse");
+const outage = document.getElementById("outage");
 let pressed = false;
 
-function report(state) {
+function report(state, cause = "") {
+  document.body.classList.toggle("stale", cause !== "");
+  if (outage.textContent !== cause) outage.textContent = cause;
   if (pulse.textContent !== state) pulse.textContent = pulse.dataset.state = state;
 }
 
@@ -24,19 +31,28 @@ function update(old, fresh) {
 }
 
 async function refresh() {
-  const response = await fetch(location.href);
-  if (response.status === 503) return report("waiting for the database");
+  const response = await fetch(location.href, { signal: AbortSignal.timeout(GIVE_UP_MS) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = page.getElementById("content");
-  if (page.title !== document.title) return location.reload();
+  const isSamePage = page.title === document.title && fresh.dataset.depends === content.dataset.depends;
+  if (response.status === 503 && !isSamePage) {
+    return report("waiting for the database", page.getElementById("message").textContent);
+  }
+  if (!isSamePage) return location.reload();
   if (!pressed) update(content, fresh);
-  report(content.isConnected ? "live" : "");
+  report(response.status === 503 ? "waiting for the database" : "live");
 }
 
 async function follow() {
-  while (content.isConnected) {
-    await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
-    if (!document.hidden) await refresh().catch(() => report("not connected"));
+  for (let rest = EVERY_MS; ; ) {
+    await new Promise((resolve) => setTimeout(resolve, rest));
+    if (document.hidden) continue;
+    const began = performance.now();
+    const late = setTimeout(report, PATIENCE_MS, "no answer", "The database is slow to answer, or hangs. This page may be out of date.");
+    await refresh().catch(() => report("not connected", "The dashboard does not answer. This page may be out of date."));
+    clearTimeout(late);
+    const busy = pulse.textContent === "live" ? performance.now() - began : 0;
+    rest = Math.min(Math.max(EVERY_MS, REST_FACTOR * busy), LONGEST_REST_MS);
   }
 }
 
@@ -45,7 +61,7 @@ addEventListener("pointerdown", () => (pressed = true));
 for (const name of ["pointerup", "pointercancel", "pointermove"]) {
   addEventListener(name, (event) => (pressed = event.buttons > 0));
 }
-if ("live" in content.dataset) {
-  report("live");
-  follow();
-}
+// Back brings a page with its form as it was left, which is not what chose its rows.
+addEventListener("pageshow", () => document.querySelector("form")?.reset());
+if (!document.getElementById("message")) report("live");
+follow();

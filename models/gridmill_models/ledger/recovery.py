@@ -14,6 +14,8 @@ from gridmill_models.tables import JOB_OF_CHUNK, NO_LOADER, Chunk, Submission, W
 MAX_LOSSES = 10
 
 ALIVE = Worker.lease_until >= Epoch()
+HEARD = Worker.lease_until - Worker.lease_seconds / 2 >= Epoch()
+"""The worker has renewed its lease within half of it. Otherwise it is silent."""
 _LOST = (Chunk.state == "running") & ~exists().where(Worker.name == Chunk.worker, ALIVE)
 _END_SESSIONS = text(
     "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
@@ -26,7 +28,8 @@ _END_SESSIONS = text(
 def renew_worker(
     connection: Connection, name: str, about: Mapping[str, object], trouble: str | None
 ) -> None:
-    lease = {"lease_until": Epoch() + lease_seconds(), "trouble": trouble}
+    seconds = lease_seconds()
+    lease = {"lease_until": Epoch() + seconds, "lease_seconds": seconds, "trouble": trouble}
     if not connection.execute(update(Worker).filter_by(name=name).values(lease)).rowcount:
         connection.execute(insert(Worker).values({"name": name, **about, **lease}))
 

@@ -1,6 +1,7 @@
 """Who did a job's work, when, and where the time went. All of it comes from the ledger."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from gridmill_models.clock import Now
-from gridmill_models.progress import JobStatus
+from gridmill_models.progress import RATE_WINDOW, JobStatus, PassStatus
 from gridmill_models.tables import Chunk
 
 Floats = NDArray[np.float64]
@@ -18,6 +19,7 @@ RECENT = timedelta(minutes=2)
 _DONE = Chunk.state == "done"
 _TICK_SECONDS = 0.001
 _RATE_STEPS = 60
+_UNDER_WAY = ("loading", "queued", "running")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Time:
     waiting: float
     solving: float
     writing: float
+    chunks_left: int = 0
 
     @property
     def mean_wait(self) -> float:
@@ -48,7 +51,7 @@ class Time:
         """Whether more workers would help."""
         if not self.chunks:
             return None
-        if self.chunks == 1:
+        if self.chunks == 1 and not self.chunks_left:
             return "It was too little work to share, so more workers would not help."
         if self.writing > self.solving:
             return "Writing took longer than solving, so more workers would help little."
@@ -65,6 +68,18 @@ class Rates:
 
     seconds: float
     steps: list[float]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a job moves now: its solve or, after that, its first later pass that is under way."""
+
+    rate: float
+    """Puzzles a second, of the chunks that ended within `RATE_WINDOW`. 0 while it stands still."""
+    seconds_left: float | None
+    """None without a rate, and while it loads."""
+    idle_seconds: float
+    """Since a chunk of it was last done, or else since it was made."""
 
 
 def worker_shares(connection: Connection, job_id: int) -> list[WorkerShare]:
@@ -86,7 +101,39 @@ def time_spent(connection: Connection, job_id: int) -> Time:
     parts = Chunk.wait_seconds, Chunk.solve_seconds, Chunk.write_seconds
     query = select(func.count(), *(func.coalesce(func.sum(part), 0.0) for part in parts))
     sums: Any = connection.execute(query.where(_DONE, Chunk.job_id == job_id)).one()
-    return Time(*sums)
+    left = select(func.count()).where(~_DONE, Chunk.job_id == job_id)
+    return replace(Time(*sums), chunks_left=connection.execute(left).scalar_one())
+
+
+def paces(connection: Connection, jobs: Sequence[JobStatus]) -> dict[int, Pace]:
+    """Give each job's pace by its id."""
+    now = _now(connection)
+    recent = Chunk.finished_at >= now - RATE_WINDOW
+    sums = func.sum(Chunk.size).filter(recent), func.min(Chunk.started_at).filter(recent)
+    passes = [later.id for job in jobs for later in job.passes]
+    query = select(Chunk.job_id, Chunk.pass_id, *sums, func.max(Chunk.finished_at)).where(
+        _DONE, Chunk.job_id.in_([job.id for job in jobs]) | Chunk.pass_id.in_(passes)
+    )
+    rates: dict[tuple[int | None, int | None], float] = {}
+    moved: dict[tuple[int | None, int | None], datetime] = {}
+    rows: list[Any] = list(connection.execute(query.group_by(Chunk.job_id, Chunk.pass_id)))
+    for job_id, pass_id, size, began, ended in rows:
+        moved[job_id, pass_id] = ended
+        if size:
+            rates[job_id, pass_id] = size / max((now - began).total_seconds(), _TICK_SECONDS)
+
+    def pace(job: JobStatus) -> Pace:
+        works: dict[tuple[int | None, int | None], JobStatus | PassStatus] = {(job.id, None): job}
+        works |= {(None, later.id): later for later in job.passes}
+        last = max(moved.get(key, job.created_at) for key in works)
+        idle = max((now - last).total_seconds(), 0)
+        key = next((key for key, work in works.items() if work.state in _UNDER_WAY), None)
+        if job.advice or key is None or key not in rates:
+            return Pace(0, None, idle)
+        left = (works[key].total - works[key].done) / rates[key]
+        return Pace(rates[key], left if job.loaded else None, idle)
+
+    return {job.id: pace(job) for job in jobs}
 
 
 def job_rates(connection: Connection, job: JobStatus) -> Rates | None:

@@ -17,6 +17,7 @@ _JOBS = sa.table(
 
 
 def upgrade() -> None:
+    _add("workers", "lease_seconds", sa.Double, "0")
     _add_ratings()
     _add_datasets()
     _add_names()

@@ -1,0 +1,116 @@
+"""`/metrics`, for Prometheus. Each scrape reads the ledger, so every metric is a gauge."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from flask import Blueprint, Response, request
+from prometheus_client import CollectorRegistry
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+from sqlalchemy.exc import DBAPIError
+
+from gridmill import wording
+from gridmill.dashboard.shared import shared
+from gridmill.reader import Reader
+from gridmill_models.errors import Outage, Unusable
+from gridmill_models.progress import WorkerStatus
+
+metrics = Blueprint("metrics", __name__)
+
+MOST_JOBS = 100
+"""So many have series of their own, in the order of the front page."""
+
+
+@metrics.get("/metrics")
+def scrape() -> Response:
+    registry = CollectorRegistry()
+    registry.register(_Ledger())
+    encode, content_type = choose_encoder(request.headers.get("Accept", ""))
+    return Response(encode(registry), content_type=content_type)
+
+
+class _Ledger(Collector):
+    def collect(self) -> Iterable[Metric]:
+        try:
+            reader = shared().reader()
+            found = [*_of_totals(reader), *_of_workers(reader.workers()), *_of_jobs(reader)]
+        except (Outage, Unusable, DBAPIError):
+            shared().close()
+            found = []
+        return [_gauge("database_up", "Whether the database could be read.", bool(found)), *found]
+
+
+def _of_totals(reader: Reader) -> Iterator[Metric]:
+    totals = reader.totals()
+    yield _gauge("jobs", "Jobs in the database.", totals.jobs)
+    yield _gauge("open_jobs", "Jobs that are loading or have chunks left.", totals.open_jobs)
+    yield _gauge("puzzles_solved", "Puzzles that have a row.", totals.solved)
+    yield _gauge("puzzles_waiting", "Puzzles in queued and running chunks.", totals.waiting)
+    yield _gauge("queue_depth", "Queued chunks, of later passes too.", totals.chunks["queued"])
+    yield _gauges("chunks", "Chunks.", ["state"], {(s,): n for s, n in totals.chunks.items()})
+    yield _gauge("chunk_failures", "Tries at a chunk that ended in an error.", totals.failures)
+    yield _gauge("chunk_losses", "Tries at a chunk whose worker vanished.", totals.losses)
+    yield _gauge("idle_seconds", "Time since a chunk was last done.", totals.idle_seconds)
+
+
+def _of_workers(workers: Sequence[WorkerStatus]) -> Iterator[Metric]:
+    states = ["silent" if w.silent else "troubled" if w.trouble else "well" for w in workers]
+    counts = {(state,): states.count(state) for state in ("well", "troubled", "silent")}
+    yield _gauges("workers", "Workers whose lease has not ended.", ["state"], counts)
+    rates = {(worker.name,): worker.rate for worker in workers if not worker.silent}
+    yield _gauge("puzzles_per_second", "The rate over the last 30 s.", sum(rates.values()))
+    yield _gauges("worker_puzzles_per_second", "A worker's rate.", ["worker"], rates)
+
+
+def _of_jobs(reader: Reader) -> Iterator[Metric]:
+    jobs = reader.page_of_jobs(0, MOST_JOBS)
+    about = {
+        (
+            str(job.id),
+            wording.plain(job.name),
+            wording.state(job),
+            job.advice.cause if job.advice else "",
+        ): 1
+        for job in jobs
+    }
+    yield _gauges(
+        "job_info", "A job's name and state.", ["job_id", "name", "state", "cause"], about
+    )
+    verdicts = {(str(job.id), status): n for job in jobs for status, n in job.counts.items()}
+    yield _gauges("job_verdicts", "A job's rows.", ["job_id", "status"], verdicts)
+
+    works = {(str(job.id), str(p.id)): p for job in jobs for p in job.passes} | {
+        (str(job.id), "solve"): job for job in jobs
+    }
+    for name, field, text in (
+        ("job_puzzles", "total", "Puzzles in a job's solve or later pass."),
+        ("job_puzzles_done", "done", "Those of them that are done."),
+        ("job_failed_chunks", "failed_chunks", "Its chunks that wait for `gridmill retry`."),
+    ):
+        values = {labels: getattr(work, field) for labels, work in works.items()}
+        yield _gauges(name, text, ["job_id", "pass"], values)
+
+    paces = reader.paces(jobs)
+    for name, field, text in (
+        ("job_puzzles_per_second", "rate", "A job's present rate."),
+        ("job_remaining_seconds", "seconds_left", "Time left at that rate."),
+        ("job_idle_seconds", "idle_seconds", "Time since a job last moved."),
+    ):
+        by_job = {(str(job_id),): getattr(pace, field) for job_id, pace in paces.items()}
+        yield _gauges(name, text, ["job_id"], by_job)
+
+
+def _gauge(name: str, text: str, value: float | None) -> Metric:
+    return _gauges(name, text, [], {(): value})
+
+
+def _gauges(
+    name: str, text: str, labels: Sequence[str], values: Mapping[Any, float | None]
+) -> Metric:
+    """`values` are by their labels' values. One that is None is left out."""
+    family = GaugeMetricFamily(f"gridmill_{name}", text, labels=labels)
+    for key, value in values.items():
+        if value is not None:
+            family.add_metric(key, float(value))
+    return family

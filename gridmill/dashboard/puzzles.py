@@ -1,0 +1,55 @@
+"""A puzzle's page, and the steps of its solve."""
+
+from typing import Any
+
+from flask import Blueprint, abort, current_app, make_response, render_template
+
+from gridmill.dashboard import board, drawing, verdicts
+from gridmill.dashboard.explainer import Explainer
+from gridmill.dashboard.shared import shared
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries.columns import declared_columns
+from gridmill_solver.rating.terms import DEFAULT_SCALE
+
+puzzles = Blueprint("puzzles", __name__, url_prefix="/jobs/<int:job_id>/results/<int:seq>")
+
+
+@puzzles.get("")
+def puzzle(job_id: int, seq: int) -> str:
+    job = shared().job(job_id)
+    row = _row(job, seq)
+    return render_template(
+        "puzzle.html",
+        job=job,
+        row=row,
+        scale=_scale(job),
+        columns=declared_columns(job),
+        board=board,
+        verdicts=verdicts,
+    )
+
+
+@puzzles.get("/steps/<int(min=1):number>")
+def step(job_id: int, seq: int, number: int) -> str:
+    """Give a part of a page: the step, or the latest if the rater has not come so far."""
+    job = shared().job(job_id)
+    row = _row(job, seq)
+    if row["status"] != "unique":
+        abort(404, "Only a puzzle with exactly one solution has a solve to explain.")
+    explainer: Explainer = current_app.extensions["explainer"]
+    solve = explainer.so_far(row["puzzle"], _scale(job))
+    number = min(number, len(solve.steps))
+    return render_template("step.html", solve=solve, number=number, drawing=drawing)
+
+
+def _scale(job: JobStatus) -> str:
+    return str(job.options.get("scale") or DEFAULT_SCALE)
+
+
+def _row(job: JobStatus, seq: int) -> dict[str, Any]:
+    row = None if job.deleting else shared().reader().result(job, seq)
+    if row is None:
+        missing = f"Job {job.id} has no result for puzzle {seq}."
+        page = render_template("notice.html", job=job, title="Not Found", message=missing)
+        abort(make_response(page, 404))
+    return row

@@ -1,0 +1,48 @@
+"""Count a selection's rows, and read a page or one row from the middle of them."""
+
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+from sqlalchemy import func, select
+
+from gridmill_models.database import Database
+from gridmill_models.progress import JobStatus
+from gridmill_models.queries.columns import default_columns, schema_of
+from gridmill_models.queries.results import Results
+from gridmill_models.queries.scan import Scan
+from gridmill_models.queries.selection import EVERYTHING, Selection
+from gridmill_models.tables import Chunk
+
+_HAS_ROWS = (Chunk.state == "done") | (Chunk.n_gave_up > 0)
+"""A chunk that is tried again keeps its rows meanwhile."""
+
+
+def count(database: Database, job: JobStatus, selection: Selection) -> int:
+    unsorted = replace(selection, sort=None)
+    if unsorted != EVERYTHING:
+        return sum(map(len, Results(database, job, unsorted, ["seq"])))
+    rows = select(func.sum(Chunk.size)).where(Chunk.job_id == job.id, _HAS_ROWS)
+    return database.ask(lambda connection: connection.scalar(rows)) or 0
+
+
+def page(
+    database: Database, job: JobStatus, selection: Selection, offset: int, limit: int
+) -> pa.Table:
+    """Pass over the earlier rows by their `seq` alone, and read the page's own in full."""
+    end = offset + limit if selection.limit is None else min(offset + limit, selection.limit)
+    seqs: list[int] = []
+    for batch in Results(database, job, replace(selection, limit=end), ["seq"]):
+        seqs += batch["seq"][offset:].to_pylist()
+        offset = max(offset - len(batch), 0)
+    names = default_columns(job)
+    batches = Scan(database, job, EVERYTHING).pick(seqs, names)
+    return pa.Table.from_batches(batches, schema_of(names))
+
+
+def row(database: Database, job: JobStatus, seq: int) -> dict[str, Any] | None:
+    if not 1 <= seq <= job.total:
+        return None
+    [batch] = Scan(database, job, EVERYTHING).pick([seq], [*default_columns(job), "stored_answer"])
+    found: dict[str, Any] = batch.to_pylist()[0]
+    return found if found["seq"] else None
