@@ -7,7 +7,7 @@ from gridmill_solver.passes.declare import Kind
 from gridmill_solver.passes.lookup import CAPPED_BY, COLUMNS
 
 if TYPE_CHECKING:
-    from gridmill_models.queries.spread import Bar
+    from gridmill_models.queries.spread import Bar, Spread
 
 
 def nanoseconds(value: float) -> str:
@@ -29,6 +29,15 @@ def figure(column: str, value: float) -> str:
     if column == "solve_ns":
         return nanoseconds(value)
     return f"{value:,.1f}" if COLUMNS[column].tenths else f"{value:,.1f}".removesuffix(".0")
+
+
+def percentile(column: str, spread: "Spread", name: str, bounds: int) -> str:
+    """Word a spread's `median`, `p99` or `max`, with a plus sign if it rests on a lower bound.
+
+    The `bounds` largest values are such.
+    """
+    place = {"median": 0.5, "p99": 0.99, "max": 1}[name] * (spread.count - 1)
+    return figure(column, getattr(spread, name)) + "+" * (place > spread.count - 1 - bounds)
 
 
 def span(column: str, bar: "Bar") -> str:

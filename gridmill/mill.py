@@ -125,6 +125,7 @@ class Mill(Reader):
         `options` are those of the analyses: `count_limit`, `scale` and `rating_limit`.
         """
         names, job_id = asked_for(analyses, options), self.status(job).id
+        require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
         with self.database.write() as connection:
             control.resume(connection, job_id)
             later.add_analyses(connection, job_id, names, options)
@@ -240,7 +241,7 @@ class Mill(Reader):
     def _local_workers(
         self, supervisor: Supervisor | None, workers: int | None, on_progress: OnProgress | None
     ) -> Iterator[OnProgress]:
-        """They set to work once the callback that this yields sees a job that needs them."""
+        """Keep local workers, which start once the yielded callback sees a job that needs them."""
         require_within("The number of workers", workers, 1, MAX_CONCURRENCY)
         with supervisor or Supervisor() as local:
 
@@ -256,7 +257,10 @@ class Mill(Reader):
     def _load(
         self, sources: Sequence[Source], options: JobOptions, on_step: Callable[[int], None]
     ) -> list[int]:
-        """Nothing is created until the sources and the broker have been found usable."""
+        """Load the sources, and give the ids of their jobs.
+
+        Nothing is created until the sources and the broker have been found usable.
+        """
         self._require_broker()
         if len(sources) > 1:
             self.count_jobs(*sources, options=options)

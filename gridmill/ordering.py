@@ -43,7 +43,7 @@ class Generated:
 
     @property
     def ratings(self) -> NDArray[np.float64]:
-        """On the order's scale. Unless the order needed them, they are found on first use."""
+        """Each puzzle's rating on the order's scale, found on first use if not yet known."""
         return self._ratings_and_techniques[0] / 10
 
     @property

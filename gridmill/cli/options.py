@@ -153,7 +153,7 @@ def given(setting: str) -> str | None:
 
 
 def open_reader() -> "Reader":
-    """It is closed when the command ends."""
+    """Open a reader that is closed when the command ends."""
     from gridmill.reader import Reader
 
     return click.get_current_context().with_resource(Reader(given("db")))

@@ -89,7 +89,7 @@ def _say_what_was_removed(exported: "Exported", selection: Selection) -> None:
 
 
 def say_what_could_hide(jobs: Sequence["JobStatus"], *, exact: bool, by_solution: bool) -> None:
-    """A count of repeats must not pass for complete when some rows could not be compared."""
+    """Say which rows could not be compared, lest a count of repeats pass for complete."""
     for job in jobs:
         malformed = job.counts["malformed"]
         if job.damaged_files:

@@ -12,10 +12,10 @@ from gridmill.cli.options import as_json, open_reader, settings
 from gridmill.cli.results import warn_if_unfinished
 from gridmill.cli.summary import as_data
 from gridmill.cli.terminal import show, show_json, show_table
-from gridmill.figures import figure, span, value
+from gridmill.figures import percentile, span, value
 from gridmill.wording import analyses, duration, place, plain
 from gridmill_solver.passes.declare import Kind
-from gridmill_solver.passes.lookup import FIGURES
+from gridmill_solver.passes.lookup import CAPPED_BY, COLUMNS, FIGURES
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Spread
@@ -89,14 +89,18 @@ def _figures(jobs: list["Stats"]) -> Iterator[Row]:
         elif any(found):
             yield from _section(column.title)
             if column.kind is Kind.number:
-                yield from _spread(column.name, found)
+                flag = CAPPED_BY.get(column.name)
+                counted = COLUMNS[flag].figure if flag else None
+                bounds = [(counted and getattr(one, counted)) or 0 for one in jobs]
+                yield from _spread(column.name, found, bounds)
             else:
                 yield from _bars([counts or {} for counts in found], list(column.words))
 
 
-def _spread(column: str, spreads: list["Spread | None"]) -> Iterator[Row]:
+def _spread(column: str, spreads: list["Spread | None"], bounds: list[int]) -> Iterator[Row]:
     for label, name in (("median", "median"), ("99th percentile", "p99"), ("maximum", "max")):
-        yield f"  {label}", [figure(column, getattr(s, name)) if s else "" for s in spreads]
+        pairs = zip(spreads, bounds, strict=True)
+        yield f"  {label}", [percentile(column, s, name, n) if s else "" for s, n in pairs]
     histograms = [spread.histogram if spread else [] for spread in spreads]
     bars = sorted((bar for bars in histograms for bar in bars), key=lambda bar: bar.low)
     yield from _bars(
@@ -148,7 +152,10 @@ def _section(title: str) -> Iterator[Row]:
 
 
 def _bars(jobs: list[dict[str, int]], labels: list[str]) -> Iterator[Row]:
-    """Each job has its own scale. Any count above zero shows, and a row of zeros is left out."""
+    """Draw a row of bars for each label.
+
+    Each job has its own scale. Any count above zero shows, and a row of zeros is left out.
+    """
     digits = max(len(f"{count:,}") for job in jobs for count in job.values())
 
     def cell(job: dict[str, int], label: str) -> str:

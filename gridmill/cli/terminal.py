@@ -19,7 +19,10 @@ def say(message: str) -> None:
 
 
 def show(line: str = "") -> None:
-    """If nobody reads on, the command still does its work and ends with its own status."""
+    """Print a line.
+
+    If nobody reads on, the command still does its work and ends with its own status.
+    """
     with suppress(BrokenPipeError):
         print(plain(line), flush=True)
 

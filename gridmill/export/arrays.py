@@ -108,7 +108,10 @@ def no_array(name: str) -> InputError:
 
 
 def _cells(column: pa.Array, tokens: bool) -> NDArray[np.uint8]:
-    """As tokens, 0 is kept for padding, 1 is a blank and 2 to 10 are the digits."""
+    """Turn grids into numbers.
+
+    As tokens, 0 is kept for padding, 1 is a blank and 2 to 10 are the digits.
+    """
     return buffers.grids(column) + np.uint8(1) if tokens else buffers.grids(column)
 
 

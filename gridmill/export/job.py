@@ -108,7 +108,7 @@ def export_job(
 
 
 def _columns_to_read(job: JobStatus) -> list[str]:
-    """For people: the short columns first, and none that says nothing."""
+    """Choose columns for people: the short ones first, and none that says nothing."""
     hidden = ["job_id", *GRID_COLUMNS] + ["answer_ok"] * (not job.right_answers + job.wrong_answers)
     short = [name for name in default_columns(job) if name not in (*hidden, *_WIDE_COLUMNS)]
     return [*short, *_WIDE_COLUMNS]

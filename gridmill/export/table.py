@@ -12,7 +12,7 @@ _WIDEST_PADDING = 100
 
 
 def write_table(file: BinaryIO, names: Sequence[str], batches: Iterable[pa.RecordBatch]) -> None:
-    """Nothing is cut short. A column widens when a later batch needs it."""
+    """Write aligned columns. Nothing is cut short. A column widens when a later batch needs it."""
     header = [plain(name) for name in names]
     widths = [cell_len(name) for name in header]
     started = False

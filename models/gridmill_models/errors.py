@@ -65,7 +65,7 @@ class Unusable(InputError):
 
 
 def quiet_drivers() -> None:
-    """For Gridmill's own processes: an outage is told in a sentence, not in their tracebacks."""
+    """Silence the drivers' tracebacks, as Gridmill's own processes tell an outage in a sentence."""
     for library in ("psycopg", "sqlalchemy"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
 
@@ -118,7 +118,7 @@ def patiently(
                 if breaks == MAX_BREAKS:
                     raise GridmillError(
                         f"{outage} That ended the same step {MAX_BREAKS} times running, so look "
-                        "for a limit in the server or its pooler, or use a smaller --chunk-size."
+                        "for a limit in the server or its pooler, or use a smaller chunk size."
                     ) from None
                 warn_of(outage)
                 time.sleep(RETRY_SECONDS)

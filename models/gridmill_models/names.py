@@ -66,7 +66,7 @@ def find(connection: Connection, job: JobRef) -> int:
         raise InputError(
             f"{job!r} fits jobs of different sources: {'…, ' * (len(ids) > _JOBS_SHOWN)}"
             f"{', '.join(jobs)}; name one by its id or path. To make one job of several files, "
-            "give them in one command with one --name."
+            "give them together under one name."
         )
     return int(ids[0])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, func, select
+from sqlalchemy import Connection, Row, Select, bindparam, case, func, select
 
 from gridmill_models import names
 from gridmill_models.advice import Advice, Adviser
@@ -167,7 +167,7 @@ def all_jobs(connection: Connection, stuck: Stuck = lambda: None) -> list[JobSta
 
 
 # Built once: `wait` runs them many times a second.
-_JOBS = select(Job.__table__).order_by(Job.id)
+_JOBS = select(Job.__table__)
 _DONE = Chunk.state == "done"
 _PASSES = (
     select(
@@ -187,26 +187,36 @@ _PASSES = (
     )
     .join(Chunk, Chunk.pass_id == LaterPass.id)
     .group_by(LaterPass.id)
-    .order_by(LaterPass.id)
 )
+_OF_PASS = "pass_"
+
+
+def _with_passes(jobs: Select[Any], passes: Select[Any]) -> Select[Any]:
+    """Join jobs to their later passes.
+
+    On Postgres, a change between two statements could show an analysis without its pass, and so
+    an empty column as filled.
+    """
+    its = passes.subquery()
+    shown = (its.c.job_id == Job.id) & ((its.c.done > 0) | ~its.c.withdrawn)
+    joined = jobs.add_columns(*(column.label(_OF_PASS + column.name) for column in its.c))
+    return joined.outerjoin_from(Job.__table__, its, shown).order_by(Job.id, its.c.id)
+
+
+_ALL = _with_passes(_JOBS, _PASSES)
+_IDS: Any = bindparam("ids", expanding=True)
+_SOME = _with_passes(_JOBS.where(Job.id.in_(_IDS)), _PASSES.where(LaterPass.job_id.in_(_IDS)))
 
 
 def some_jobs(connection: Connection, only: Sequence[int] | None, stuck: Stuck) -> list[JobStatus]:
     """Give the jobs with these ids, or all, oldest first."""
-    of_jobs, of_passes = _JOBS, _PASSES
-    if only is not None:
-        of_jobs, of_passes = (
-            _JOBS.where(Job.id.in_(only)),
-            _PASSES.where(LaterPass.job_id.in_(only)),
-        )
-    # Jobs first: an analysis that is asked for in between must not be seen without its pass.
-    rows = connection.execute(of_jobs).all()
+    rows = connection.execute(_ALL if only is None else _SOME, {"ids": list(only or ())}).all()
     passes = defaultdict(list)
-    for row in connection.execute(of_passes):
-        if row.done or not row.withdrawn:
-            passes[row.job_id].append(_pass_status(row))
+    for row in rows:
+        if row.pass_id:
+            passes[row.id].append(_pass_status(row))
     adviser = Adviser(connection, stuck)
-    jobs = (_job_status(row, tuple(passes[row.id])) for row in rows)
+    jobs = (_job_status(row, tuple(passes[at])) for at, row in {r.id: r for r in rows}.items())
     return [replace(job, advice=adviser.on(job)) for job in jobs]
 
 
@@ -219,13 +229,15 @@ def _job_status(row: Row[Any], passes: tuple[PassStatus, ...]) -> JobStatus:
 
 
 def _pass_status(row: Row[Any]) -> PassStatus:
-    values: dict[str, Any] = row._asdict() | {"analyses": tuple(row.analyses.split(","))}
-    if row.cancelled:
+    named = row._asdict().items()
+    values = {key.removeprefix(_OF_PASS): found for key, found in named if key.startswith(_OF_PASS)}
+    values["analyses"] = tuple(values["analyses"].split(","))
+    if values["cancelled"]:
         values["state"] = "cancelled"
-    elif row.queued or row.running:
-        values["state"] = "running" if row.started_at else "queued"
+    elif values["queued"] or values["running"]:
+        values["state"] = "running" if values["started_at"] else "queued"
     else:
-        values["state"] = "failed" if row.failed_chunks else "done"
+        values["state"] = "failed" if values["failed_chunks"] else "done"
     if values["state"] not in ("done", "failed"):
         values["finished_at"] = None
     return PassStatus(**{field.name: values[field.name] for field in fields(PassStatus)})

@@ -76,7 +76,7 @@ def require_current(connection: Connection, database: str) -> None:
 
 
 def bring_up_to_date(connection: Connection, database: str) -> None:
-    """All in the caller's transaction, so a crash leaves the schema as it was."""
+    """Create or migrate the schema in the caller's transaction, so that a crash changes nothing."""
     on_postgres = connection.dialect.name == "postgresql"
     if on_postgres:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
@@ -99,7 +99,9 @@ def bring_up_to_date(connection: Connection, database: str) -> None:
 
 
 def _replace_view(connection: Connection) -> None:
-    """The view holds no data, so migrations leave it out and it is made from its declaration.
+    """Make the view `jobs` anew.
+
+    The view holds no data, so migrations leave it out and it is made from its declaration.
 
     Postgres replaces it in place, which keeps users' grants and their own views on it. That
     works as long as new columns are added at its end.

@@ -22,7 +22,7 @@ MAX_CHUNK_SIZE = 200_000
 
 
 def library_settings() -> dict[str, str]:
-    """For the environment of Gridmill's own processes, before NumPy and Arrow are imported."""
+    """Give the variables to set in Gridmill's own processes before NumPy and Arrow are imported."""
     settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
     if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
         # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.

@@ -17,7 +17,10 @@ class SqliteFile:
         self._seen = self._identity()
 
     def require_same(self) -> None:
-        """SQLite itself would go on, and commit results to a file that nobody can open."""
+        """Refuse to go on if the file was deleted or replaced.
+
+        SQLite itself would go on, and commit results to a file that nobody can open.
+        """
         now = self._identity()
         self._seen = self._seen or now
         if now != self._seen:

@@ -51,7 +51,7 @@ class Plan:
 
     @property
     def seconds_each(self) -> float:
-        """On one core. If the sample found nothing, it is a lower bound."""
+        """A puzzle's time on one core. If the sample found nothing, it is a lower bound."""
         return self.sample.seconds / max(self.sample.done, 1)
 
 

@@ -37,7 +37,7 @@ def clue_counts(puzzles: Grids) -> NDArray[np.uint8]:
 
 @inline
 def _keeps_givens(puzzle: Grids, grid: Grids) -> bool:
-    """Also refuses a value over 9, which would spill into another set."""
+    """Tell whether a grid keeps the givens, and has no value over 9 to spill into another set."""
     faults = False
     for cell in range(CELLS):
         faults |= (grid[cell] > 9) | ((puzzle[cell] != 0) & (puzzle[cell] != grid[cell]))

@@ -3,8 +3,9 @@
 import json
 
 import pytest
+from sqlalchemy import event
 
-from gridmill import GridmillError, InputError, JobOptions, Selection
+from gridmill import GridmillError, InputError, JobOptions, Mill, Selection
 from tests.support.waiting import until
 
 ANALYSED = "SELECT canonical, grade, minimal, solution_count FROM results WHERE job_id = {} "
@@ -133,3 +134,28 @@ def test_a_puzzle_that_gave_up_gets_its_analyses_when_it_is_retried(site):
 def test_an_option_needs_its_analysis(solved):
     with pytest.raises(InputError, match="A scale needs the analysis `rating`"):
         solved.mill.analyze(1, "all", scale="exchange")
+
+
+def test_a_cancel_during_a_look_at_the_job_shows_no_empty_column_as_filled(solved, db):
+    solved.mill.analyze(1, "grade", wait=False)
+    with Mill(db) as other:
+
+        @event.listens_for(solved.mill.database.engine, "after_cursor_execute")
+        def cancel_once_the_job_is_read(_connection, _cursor, statement, *_):
+            if "FROM jobs" in statement:
+                other.cancel(1)
+
+        seen = solved.mill.status(1)
+        assert (seen.analyses, seen.filled, other.status(1).analyses) == (("grade",), (), ())
+
+
+def test_hardest_does_not_turn_to_guesses_while_ratings_are_awaited(solved):
+    solved.mill.analyze(1, "rating", wait=False)
+    with pytest.raises(GridmillError, match="has `rating` for only 0 of 1,000 rows"):
+        solved.mill.results(1, Selection(sort="hardest"))
+
+
+def test_a_call_that_is_refused_queues_nothing(solved):
+    with pytest.raises(InputError, match="number of workers"):
+        solved.mill.analyze(1, "grade", workers=0)
+    assert passes(solved) == []

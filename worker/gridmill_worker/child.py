@@ -57,7 +57,10 @@ def worker_name(pid: int, nonce: str) -> str:
 
 
 class Child:
-    """It loads the solver at once, and so can be started before its order is known."""
+    """A worker in a child process.
+
+    It loads the solver at once, and so can be started before its order is known.
+    """
 
     def __init__(self) -> None:
         self._longest_silence = longest_freeze_seconds()

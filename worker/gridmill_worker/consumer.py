@@ -61,7 +61,10 @@ class Consumer:
                 self._stopping.wait(RESTART_SECONDS)
 
     def free_leaked_slots(self, *, idle: bool) -> None:
-        """Celery never frees the slot of a message whose body it cannot decode."""
+        """Free the slots that stay taken while the worker is idle.
+
+        Celery never frees the slot of a message whose body it cannot decode.
+        """
         reserved = set(state.requests.copy().values()) if idle else set()
         for request in reserved & self._reserved_while_idle:
             state.task_ready(request)

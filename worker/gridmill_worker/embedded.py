@@ -37,7 +37,7 @@ def is_up(folder: Path) -> bool:
 
 @contextmanager
 def serving(folder: Path) -> Iterator[None]:
-    """The server is up inside this block. If it had no other user, it is gone afterwards."""
+    """Keep the server up inside this block, and stop it afterwards if it has no other user."""
     user = _User(folder)
     leaving = threading.Event()
 

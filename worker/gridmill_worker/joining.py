@@ -27,7 +27,9 @@ def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
 
 
 def _require_same_broker(database: Database, queue: TaskQueue) -> None:
-    """One Redis has many names, so under another name look for the live workers' mark in it.
+    """Refuse a broker that is not the live workers'.
+
+    One Redis has many names, so under another name look for the live workers' mark in it.
 
     A worker that is dead or in trouble leaves no mark. So only one that renews its lease counts.
     """

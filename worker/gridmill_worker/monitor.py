@@ -17,7 +17,9 @@ from gridmill_worker.broker import locate
 
 
 def _monitored() -> Celery:
-    """Like a worker, a monitor may be the first to reach an empty Postgres, and sets it up.
+    """Make the Celery app that a monitor watches.
+
+    Like a worker, a monitor may be the first to reach an empty Postgres, and sets it up.
 
     Where the tables are there, a role that may only read will do.
     """

@@ -171,7 +171,7 @@ class Service:
         return True
 
     def _solve_alone(self, claim: Claim, stop: Stop) -> str | None:
-        """In a child process, so that a chunk that kills it takes no other chunk along."""
+        """Run a chunk in a child process, so that a crash takes no other chunk along."""
         with self._alone, Child() as child:
             child.order(self._options, claim=asdict(claim), client=self._name)
             while not child.has_ended(_POLL_SECONDS):

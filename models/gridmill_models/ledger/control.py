@@ -46,8 +46,7 @@ def retry(connection: Connection, job_id: int, max_guesses: int | None) -> int:
     if max_guesses is not None:
         if max_guesses < job.max_guesses:
             raise InputError(
-                f"Job {job_id} already allows {job.max_guesses} guesses; "
-                "give a larger --max-guesses."
+                f"Job {job_id} already allows {job.max_guesses} guesses; give a larger limit."
             )
         change_job(connection, job_id, max_guesses=max_guesses)
         void_claims(connection, own)

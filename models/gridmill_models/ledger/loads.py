@@ -179,5 +179,5 @@ def _change(connection: Connection, load: Load, **values: object) -> None:
     if not connection.execute(mine.values(**values)).rowcount:
         raise LoadLost(
             f"Job {load.job_id} was cancelled, deleted or taken over while it loaded; "
-            "run the same command to go on."
+            "give the same input again to go on."
         )

@@ -69,7 +69,10 @@ def anything_lost(connection: Connection) -> bool:
 
 
 def end_frozen_sessions(connection: Connection) -> None:
-    """On Postgres, a worker frozen or cut off in mid-COPY keeps its chunk's row locked."""
+    """End the writing sessions of silent workers.
+
+    On Postgres, a worker frozen or cut off in mid-COPY keeps its chunk's row locked.
+    """
     if connection.dialect.name == "postgresql":
         silent = select(Chunk.worker).where(_LOST).union(select(Worker.name).where(~ALIVE))
         names = [f"{WRITER_PREFIX}{name}" for name in connection.scalars(silent)]

@@ -100,6 +100,8 @@ def require_filterable(job: JobStatus, selection: Selection) -> None:
     """Refuse filters that the job's analyses, as they were run, cannot decide."""
     filters = selection.filters
     require_columns(job, [FILTERS[name].name for name in filters])
+    if selection.sort == "hardest" and "rating" in job.analyses:
+        require_columns(job, ["rating"])
     for analysis in job.filled:
         if better := ANALYSES[analysis].lacks(job.options, filters):
             options = options_of([analysis], better)

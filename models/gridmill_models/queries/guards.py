@@ -128,7 +128,10 @@ def _on_postgres(
 
 
 def _refuse_volatile_calls(query: str, volatile: list[str]) -> None:
-    """The query is not parsed, so no way of quoting or commenting can hide a name."""
+    """Refuse a query that names a function which may write.
+
+    The query is not parsed, so no way of quoting or commenting can hide a name.
+    """
     text = query.lower()
     if 'u&"' in text:
         raise InputError(f'{_ONLY_READS}, with no U&"…" names.')

@@ -122,7 +122,10 @@ def _users_text(texts: bytes | None, their_keys: bytes | None, keys: pa.Array) -
 
 
 def _split(joined: bytes | None, separator: int) -> pa.Array:
-    """An empty piece is null. So is the whole, from SQLite, if that is the only piece."""
+    """Cut joined text at its separators.
+
+    An empty piece is null. So is the whole, from SQLite, if that is the only piece.
+    """
     data = np.frombuffer(joined or b"", np.uint8)
     separators = np.flatnonzero(data == separator)
     count = len(separators) + 1

@@ -29,7 +29,7 @@ def sorted_rows(
 def first_rows(
     batches: Iterable[pa.RecordBatch], schema: pa.Schema, order: Order, count: int
 ) -> pa.Table:
-    """In memory that grows with `count`, and not with the number of rows."""
+    """Give the first rows of an order, in memory that grows only with `count`."""
     held: list[pa.RecordBatch] = []
     rows = 0
     for batch in batches:
@@ -43,7 +43,10 @@ def first_rows(
 def _sorted_on_disk(
     batches: Iterable[pa.RecordBatch], schema: pa.Schema, order: Order, count: int | None
 ) -> Iterator[pa.RecordBatch]:
-    """SQLite is the sorter whichever database the rows are from. With no name, it is temporary."""
+    """Sort rows in a temporary file.
+
+    SQLite is the sorter whichever database the rows are from. With no name, it is temporary.
+    """
     terms = ", ".join(f"{name} {way.removesuffix('ending')} NULLS LAST" for name, way in order)
     insert = f"INSERT INTO keys VALUES ({', '.join('?' * len(schema))})"
     try:

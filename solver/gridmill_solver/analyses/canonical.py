@@ -54,7 +54,10 @@ def as_pass(given: PassInput) -> Columns:
 
 
 def canonical_forms(puzzles: Grids, solutions: Grids, stop: Stop) -> Grids:
-    """Each solution must be its puzzle's only one. Once stopped, the result is incomplete."""
+    """Give each puzzle's canonical form.
+
+    Each solution must be its puzzle's only one. Once stopped, the result is incomplete.
+    """
     scratch = Scratch(
         solution=np.zeros((2, 9, 9), np.uint8),
         places=np.zeros((2, 9, 10), np.uint8),

@@ -20,7 +20,10 @@ def as_pass(given: PassInput) -> Columns:
 
 
 def grades(puzzles: Grids, solutions: Grids, stop: Stop) -> NDArray[np.int8]:
-    """Each solution must be its puzzle's only one. Once stopped, the result is incomplete."""
+    """Give each puzzle's grade.
+
+    Each solution must be its puzzle's only one. Once stopped, the result is incomplete.
+    """
     found = np.empty(len(puzzles), np.int8)
     _grade_all(read_only(puzzles), read_only(solutions), found, new_marks(), stop.flag)
     return found

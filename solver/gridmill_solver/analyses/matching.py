@@ -23,7 +23,7 @@ DIAGONAL = 1 | 1 << 10 | 1 << 20
 
 @inline
 def _three_rows(arrows: Masks, first: int) -> int:
-    """With an arrow from each owner to itself."""
+    """Pack three rows of arrows, with one from each owner to itself."""
     return int(arrows[first] | arrows[first + 1] << 9 | arrows[first + 2] << 18) | DIAGONAL << first
 
 
@@ -44,7 +44,10 @@ def _column(matrix: Matrix, column: int) -> int:
 
 @inline
 def _closure(arrows: Masks) -> Matrix:
-    """Warshall's algorithm. One multiplication hands a row on to three others."""
+    """Find the transitive closure, by Warshall's algorithm.
+
+    One multiplication hands a row on to three others.
+    """
     top, middle, bottom = _three_rows(arrows, 0), _three_rows(arrows, 3), _three_rows(arrows, 6)
     for through in range(9):
         onward = _row((top, middle, bottom), through)

@@ -34,7 +34,7 @@ def warm_up_pass(options: Options) -> None:
 
 
 def are_minimal(puzzles: Grids, solutions: Grids, stop: Stop) -> Flags:
-    """Each solution must be its puzzle's only one."""
+    """Tell which puzzles are minimal. Each solution must be its puzzle's only one."""
     minimal, doubtful = np.ones(len(puzzles), np.bool_), np.zeros(puzzles.shape, np.bool_)
     homes = np.zeros((27, 10), np.uint8)
     _screen_all(read_only(puzzles), read_only(solutions), minimal, doubtful, homes)

@@ -63,7 +63,7 @@ def _triples(stack: int) -> NDArray[np.uint8]:
 
 
 def _patterns() -> NDArray[np.uint8]:
-    """All of them, the smallest first."""
+    """List all the patterns, the smallest first."""
     triples = [_triples(stack) for stack in range(3)]
     left, middle, right = ((1 << t.astype(np.int16)).sum(axis=1, dtype=np.int16) for t in triples)
     picks = np.nonzero(left[:, None, None] | middle[:, None] | right == 0b111_111_111)

@@ -1,6 +1,11 @@
 """The passes. docs/development.md says what else a new one needs."""
 
-from gridmill_solver.analyses.terms import DEFAULT_COUNT_LIMIT, GRADES, MAX_COUNT_LIMIT
+from gridmill_solver.analyses.terms import (
+    DEFAULT_COUNT_LIMIT,
+    GRADES,
+    MAX_COUNT_LIMIT,
+    higher_count_limit,
+)
 from gridmill_solver.passes.declare import Column, Kind, Needs, Option, Pass
 from gridmill_solver.rating import limits
 from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, LEVELS, SCALES, TECHNIQUES
@@ -66,6 +71,7 @@ COUNT = Pass(
     needs=Needs.verdict,
     kernel="gridmill_solver.analyses.count:as_pass",
     warm_up="gridmill_solver.analyses.count:warm_up_pass",
+    lacks=higher_count_limit,
     options=(
         Option("count_limit", "Where `count` stops counting solutions.",
                default=DEFAULT_COUNT_LIMIT, least=1, most=MAX_COUNT_LIMIT, sticky=True),

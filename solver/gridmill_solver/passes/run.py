@@ -106,7 +106,7 @@ def _nulls(column: Column, count: int) -> NDArray[Any]:
 
 
 def _require_solutions(given: PassInput) -> None:
-    """The kernels index tables by a solution's digits, unchecked, so a wrong one stops here."""
+    """Refuse a wrong solution, as the kernels index tables by its digits, unchecked."""
     if len(wrong := given.seqs[~completes(given.puzzles, given.solutions)]):
         raise InputError(
             f"The solution given for puzzle {wrong[0]} does not complete it; solve it again."

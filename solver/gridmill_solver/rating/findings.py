@@ -31,7 +31,10 @@ class Finding(Struct):
 
 
 class Report(Struct):
-    """For singles, locked digits, sets and fish, each finding is a step. Or else all make one."""
+    """What a technique has found.
+
+    For singles, locked digits, sets and fish, each finding is a step. Or else all make one.
+    """
 
     count: int
     rule: int

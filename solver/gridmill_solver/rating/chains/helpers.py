@@ -169,7 +169,10 @@ def _ancestry(frame: Frame, reason: Reason) -> Cells:
 
 @part
 def _strike(frame: Frame, assumed: int, reason: Reason, ancestry: Cells, candidate: int) -> None:
-    """A finding without parents held before the assumption, and is ignored."""
+    """Turn a candidate off for a reason.
+
+    A finding without parents held before the assumption, and is ignored.
+    """
     number = frame.links.number[candidate]
     if reason.parent_count and frame.states[number] == OPEN:
         frame.reason_count = frame.reason_index + 1

@@ -22,7 +22,7 @@ _MIXER = 0x5851F42D4C957F2D
 
 @instruction(types.int64, lambda builder, one, other: builder.mul(one, other))
 def _wrapping_product(one: int, other: int) -> int:
-    """Numba's own product promises LLVM that it does not overflow."""
+    """Multiply, and wrap around. Numba's own product promises LLVM that it does not overflow."""
     raise NotImplementedError
 
 

@@ -77,7 +77,10 @@ def _search(frame: Frame, kind: int, digits: int) -> int:
 
 @part
 def _offer_placements(frame: Frame, kind: int, layer: int) -> None:
-    """If a candidate that is off turns itself on, it does so through a partner that is false."""
+    """Offer the chains that place a digit.
+
+    If a candidate that is off turns itself on, it does so through a partner that is false.
+    """
     reach, links = frame.reach, frame.links
     for index in range(frame.victim_count):
         victim = frame.victims[index]

@@ -27,7 +27,10 @@ register_model(VectorType)(lambda of, kind: models.PrimitiveModel(of, kind, kind
 
 
 class Vector:
-    """In Python, a constant for compiled code, given as one integer with its first item lowest."""
+    """Integers that compiled code handles as one.
+
+    In Python, a constant for compiled code, given as one integer with its first item lowest.
+    """
 
     compiled_as: ClassVar[VectorType]
 

@@ -49,7 +49,7 @@ def _hidden_sets(grid: Grid, matrices: Matrices, count: int, houses: int, room: 
 
 @part
 def find_hidden(grid: Grid, matrices: Matrices, report: Report, count: int, houses: int) -> None:
-    """The digits have no other places, so these cells lose their other digits."""
+    """Find hidden sets. The digits have no other places, so these cells lose their other digits."""
     for index in range(_hidden_sets(grid, matrices, count, houses, 2 * count + 1)):
         hit = matrices.hits[index]
         if COUNT[hit.columns] == count:

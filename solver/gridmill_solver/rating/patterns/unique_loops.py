@@ -180,7 +180,10 @@ def _offer_naked(
 def _offer_hidden(
     grid: Grid, path: Path, report: Report, house: int, count: int, roof: Cells
 ) -> None:
-    """At most one of the two cells takes a or b, so they act as one cell of a hidden set."""
+    """Offer a loop with a hidden set.
+
+    At most one of the two cells takes a or b, so they act as one cell of a hidden set.
+    """
     usable = 0
     for digit in bits(ALL_DIGITS & ~(path.pair | path.hops[path.length - 1].extras)):
         usable |= (0 < COUNT[grid.groups[house_group(house, digit)]] < count) << digit

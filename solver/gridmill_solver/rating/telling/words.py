@@ -55,7 +55,10 @@ def claim(node: Node) -> str:
 
 
 def effect(placed: list[Candidate], removed: list[Candidate]) -> str:
-    """As "r1c2 is 3", or "r1c2 and r1c5 are not 3; r4c4 is not 5 or 6"."""
+    """Word what a step places or removes.
+
+    As "r1c2 is 3", or "r1c2 and r1c5 are not 3; r4c4 is not 5 or 6".
+    """
     digits_of: dict[str, list[int]] = {}
     for row, column, digit in removed:
         digits_of.setdefault(f"r{row}c{column}", []).append(digit)
