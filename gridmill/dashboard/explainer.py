@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from gridmill.explaining import steps_of
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import GridmillError, Stopped
+from gridmill_solver.jit import announcing
 from gridmill_solver.rating.rate import warm_up
 from gridmill_solver.rating.steps import Step
 
@@ -77,9 +78,10 @@ class _Solve:
 
     def _work(self, puzzle: str, scale: str) -> None:
         try:
-            # This loads the solver first, which other pages could not while the rater compiles.
-            steps = steps_of(puzzle, scale, self._stop)
-            warm_up(lambda: setattr(self, "_state", "compiling"))
+            with announcing(lambda: setattr(self, "_state", "compiling")):
+                # This loads the solver first, which other pages could not while the rater compiles.
+                steps = steps_of(puzzle, scale, self._stop)
+                warm_up()
             self._state = "working"
             threading.Thread(target=self._watch, daemon=True).start()
             for step in steps:

@@ -1,6 +1,6 @@
 """Who did a job's work, when, and where the time went. All of it comes from the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -79,7 +79,7 @@ class Pace:
     seconds_left: float | None
     """None without a rate, and while it loads."""
     idle_seconds: float
-    """Since a chunk of it was last done, or else since it was made."""
+    """Since a chunk of it was last done or, if that is later, since its work was queued."""
 
 
 def worker_shares(connection: Connection, job_id: int) -> list[WorkerShare]:
@@ -108,32 +108,32 @@ def time_spent(connection: Connection, job_id: int) -> Time:
 def paces(connection: Connection, jobs: Sequence[JobStatus]) -> dict[int, Pace]:
     """Give each job's pace by its id."""
     now = _now(connection)
-    recent = Chunk.finished_at >= now - RATE_WINDOW
-    sums = func.sum(Chunk.size).filter(recent), func.min(Chunk.started_at).filter(recent)
+    recent = _DONE & (Chunk.finished_at >= now - RATE_WINDOW)
     passes = [later.id for job in jobs for later in job.passes]
-    query = select(Chunk.job_id, Chunk.pass_id, *sums, func.max(Chunk.finished_at)).where(
-        _DONE, Chunk.job_id.in_([job.id for job in jobs]) | Chunk.pass_id.in_(passes)
-    )
-    rates: dict[tuple[int | None, int | None], float] = {}
-    moved: dict[tuple[int | None, int | None], datetime] = {}
-    rows: list[Any] = list(connection.execute(query.group_by(Chunk.job_id, Chunk.pass_id)))
-    for job_id, pass_id, size, began, ended in rows:
-        moved[job_id, pass_id] = ended
-        if size:
-            rates[job_id, pass_id] = size / max((now - began).total_seconds(), _TICK_SECONDS)
+    query = select(
+        Chunk.job_id,
+        Chunk.pass_id,
+        func.sum(Chunk.size).filter(recent).label("recent"),
+        func.min(Chunk.started_at).filter(recent).label("since"),
+        func.max(Chunk.finished_at).filter(_DONE).label("last_done"),
+        func.min(Chunk.queued_at).filter(Chunk.state.in_(_UNDER_WAY)).label("first_queued"),
+    ).where(Chunk.job_id.in_([job.id for job in jobs]) | Chunk.pass_id.in_(passes))
+    rows = connection.execute(query.group_by(Chunk.job_id, Chunk.pass_id))
+    sums = {(row.job_id, row.pass_id): row for row in rows}
+    return {job.id: _pace(job, sums, now) for job in jobs}
 
-    def pace(job: JobStatus) -> Pace:
-        works: dict[tuple[int | None, int | None], JobStatus | PassStatus] = {(job.id, None): job}
-        works |= {(None, later.id): later for later in job.passes}
-        last = max(moved.get(key, job.created_at) for key in works)
-        idle = max((now - last).total_seconds(), 0)
-        key = next((key for key, work in works.items() if work.state in _UNDER_WAY), None)
-        if job.advice or key is None or key not in rates:
-            return Pace(0, None, idle)
-        left = (works[key].total - works[key].done) / rates[key]
-        return Pace(rates[key], left if job.loaded else None, idle)
 
-    return {job.id: pace(job) for job in jobs}
+def _pace(job: JobStatus, sums: Mapping[Any, Any], now: datetime) -> Pace:
+    works: dict[object, JobStatus | PassStatus] = {(job.id, None): job}
+    works |= {(None, later.id): later for later in job.passes}
+    found = [(work, sums[key]) for key, work in works.items() if key in sums]
+    moments = (moment for _, row in found for moment in (row.last_done, row.first_queued) if moment)
+    idle = max((now - max(moments, default=job.created_at)).total_seconds(), 0)
+    for work, row in found:
+        if work.state in _UNDER_WAY and row.recent and not job.advice:
+            rate = row.recent / max((now - row.since).total_seconds(), _TICK_SECONDS)
+            return Pace(rate, (work.total - work.done) / rate if job.loaded else None, idle)
+    return Pace(0, None, idle)
 
 
 def job_rates(connection: Connection, job: JobStatus) -> Rates | None:
@@ -141,7 +141,9 @@ def job_rates(connection: Connection, job: JobStatus) -> Rates | None:
     began, ended, sizes = _spans(connection, Chunk.job_id == job.id)
     if not len(sizes):
         return None
-    until = ended.max() if job.ended else max(ended.max(), _now(connection).timestamp())
+    until = ended.max()
+    if job.state in _UNDER_WAY:
+        until = max(until, _now(connection).timestamp())
     return _rates(began, ended, sizes, began.min(), until)
 
 

@@ -197,7 +197,7 @@ def test_a_killed_worker_is_named_before_its_lease_ends(page, site, mixed):
         connection.execute(update(Worker).values(lease_until=Worker.lease_until - 301))
     expect(page.locator(".advice")).to_contain_text("has missed its heartbeats")
     expect(page.locator("#workers")).to_contain_text("silent")
-    assert page.locator(".advice").inner_text() in site.cli("status", job).stderr
+    assert page.locator(".advice").inner_text() in site.cli("status", job).stderr.replace("`", "")
     page.goto("/")
     expect(row_of(page, job).locator(".badge")).to_have_text("stalled")
     expect(page.locator('#workers [data-title="a second"]')).to_have_text("–")
