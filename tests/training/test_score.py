@@ -124,6 +124,8 @@ def test_predictions_that_stop_early_count_the_rest_as_missing(lite, rows, colum
         (lambda r: pd.concat([r, r[:1]]), "one more for a puzzle"),
         (lambda r: r.assign(puzzle=r["puzzle"].str[::-1]), "job 1 lacks"),
         (lambda r: r.assign(output=r["prediction"]), "--answer-column"),
+        (lambda r: r[["puzzle", "solution"]].assign(model_answer="no idea"), "--answer-column"),
+        (lambda r: r[["puzzle", "solution"]].assign(llm=r["solution"].str[:70]), "--answer-column"),
         (lambda r: r[["puzzle"]], "no column holds answers"),
     ],
 )

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+import gridmill
 from gridmill import InputError, SolutionCounts
-from tests.query.samples import call, seqs
+from tests.query.samples import call, puzzles, seqs
 
 
 def test_a_shared_solution_is_a_leak_unless_only_puzzles_are_compared(mill):
@@ -36,6 +37,16 @@ def test_within_a_job_solutions_are_counted_and_distinct_keeps_them(mill):
         "402 solutions up to symmetry; 154" in call(mill.database.setting, "duplicates", 1).stderr
     )
     assert len(seqs(mill, 1, distinct=True)) == 505
+
+
+def test_a_puzzle_with_several_solutions_leaks_the_answer_that_its_file_has(tmp_path):
+    [puzzle] = puzzles(1, 14)
+    [answer] = gridmill.solve([puzzle]).strings()
+    with gridmill.Mill(tmp_path / "own.db") as mill:
+        options = gridmill.JobOptions(analyze="canonical")
+        mill.run([puzzle], [("." * 63 + answer[63:], answer)], options=options, workers=1)
+        assert mill.results(2).read_all()["solution"].to_pylist() != [answer]
+        assert seqs(mill, 1, not_in=2) == []
 
 
 def test_a_job_of_one_full_grid_is_told_so_and_never_emptied(lite):

@@ -33,6 +33,7 @@ _SAMPLE_ROWS = 500
 _SAID = r"pred(?:ict(?:ion|ed))?s?|outputs?|responses?|completions?|reply|generat(?:ion|ed)"
 _is_said = re.compile(rf"(?i)(?:.*[._ ])?(?:{_SAID}|assistant)").fullmatch
 _is_like_said = re.compile(rf"(?i){_SAID}|assistant|model|guess|attempt").search
+_is_about = re.compile(r"(?i)model|solved|guesses|.*_(?:name|id|ok|tokens|time|ms|count)").fullmatch
 _TABLES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": None}
 _Opener = Callable[[], ByteStream]
 
@@ -142,6 +143,11 @@ def _is_answers_name(name: str) -> bool:
     return name.isidentifier() and bool(_is_said(name) or names.for_answers(name) > 1)
 
 
+def _may_be_said(field: Field, seen: Survey) -> bool:
+    is_named = _is_like_said(field.name) or names.for_answers(field.name)
+    return bool(seen.unread or (is_named and not _is_about(field.name)))
+
+
 def _holds_puzzles(field: Field, seen: Survey) -> bool:
     is_said = _is_like_said(field.name) and not names.for_puzzles(field.name)
     return seen.puzzles > seen.answers and not (is_said or names.for_answers(field.name))
@@ -164,10 +170,13 @@ def _roles(tallies: Tallies, options: ReadOptions) -> tuple[Field | None, Field]
     with_grids = [f for f in others if tallies[f].grids or tallies[f].answers]
     if puzzle and not (with_grids or options.column or names.for_puzzles(puzzle.name)):
         return None, puzzle  # They are answers with cells left open.
+    full = [field for field in with_grids if field not in likely]
+    # A model that fails at first shows no grid, and the true answers would be scored in its place.
+    rivals = [f for f in others if f not in with_grids and _may_be_said(f, tallies[f])]
     for found in (
         [field for field in with_grids if _is_like_said(field.name)],
         [field for field in others if _is_said(field.name)],
-        [field for field in with_grids if field not in likely],
+        full and full + rivals,
         [field for field in others if names.for_answers(field.name)],
         others if len(tallies) == 1 or SECOND in (field.name for field in others) else [],
     ):
