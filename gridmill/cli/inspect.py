@@ -42,12 +42,12 @@ def inspect(file: str, whole: bool, as_json: bool, **options: str | None) -> Non
     from gridmill_producer.readers import LeftOut, read_file
 
     source, has_puzzles = sys.stdin.buffer if file == "-" else Path(file), False
-    items = read_file(source, ReadOptions(**options))
+    items = read_file(source, reading := ReadOptions(**options))
     try:
         for item in items:
             name = f"{file}/{item.member}" if item.member else file
             if not isinstance(item, LeftOut):
-                has_puzzles, preview = True, {"file": name, **_preview(item, whole)}
+                has_puzzles, preview = True, {"file": name, **_preview(item, reading, whole)}
                 show_json(preview) if as_json else _show(preview)
             elif item.member is None:
                 raise InputError(str(item))
@@ -61,17 +61,19 @@ def inspect(file: str, whole: bool, as_json: bool, **options: str | None) -> Non
         raise InputError(f"{file}: {error}.") from None
 
 
-def _preview(dataset: "Dataset", whole: bool) -> dict[str, Any]:
+def _preview(dataset: "Dataset", options: ReadOptions, whole: bool) -> dict[str, Any]:
+    from gridmill_producer.loose_answers import LooseAnswers
     from gridmill_solver.text import to_strings
 
     rows = malformed = answers = 0
     puzzles: list[dict[str, Any]] = []
     faults: list[dict[str, Any]] = []
-    is_whole = True
+    is_whole, loose_answers = True, LooseAnswers(options)
     for batch in dataset.batches:
         if rows >= _ROWS_READ and not whole:
             is_whole = False
             break
+        loose_answers.check(batch)
         sound, answered = batch.readable(), batch.answered()
         rows, malformed = rows + len(batch), malformed + int((~sound).sum())
         answers += int((sound & answered).sum())

@@ -24,7 +24,7 @@ def _announce() -> None:
 
 def read_puzzle(puzzle: str) -> "Grids":
     """The one puzzle of an argument, or of standard input."""
-    from gridmill_producer.readers import parse_puzzle
+    from gridmill_producer.one_puzzle import parse_puzzle
 
     try:
         return parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)

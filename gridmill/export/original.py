@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.json
 
 from gridmill.export import as_written
+from gridmill.export.text import OPTIONAL
 from gridmill.export.writing import Sheet
 from gridmill_models import buffers
-from gridmill_models.layout import ALONE, AS_WRITTEN, Layout
+from gridmill_models.layout import ALONE, AS_WRITTEN, SEVERAL, Layout
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import JSON, OWN_WORDS
 from gridmill_models.queries.loose import column_of
@@ -123,7 +124,17 @@ def _rows(
                 )
             else:
                 columns[name] = _typed(texts, format, kind)
+        if format == "jsonl" and layout.kind.startswith(("JSON", SEVERAL)):
+            columns |= _optional(batch["extra"], {k: fields[k] for k in names if k not in roles})
         yield _batch(columns)
+
+
+def _optional(extra: pa.Array, fields: Fields) -> dict[str, tuple[pa.Array, Any]]:
+    """Give the fields with gaps again, so that a key that a record lacked does not become null."""
+    gaps = [k for k, v in fields.items() if (None in v if isinstance(v, list) else v.null_count)]
+    rows = [json.loads(text or "{}") for text in extra.to_pylist()] if gaps else []
+    texts = {key: [json.dumps(row[key]) if key in row else None for row in rows] for key in gaps}
+    return {key: (pa.array(column, pa.string()), OPTIONAL) for key, column in texts.items()}
 
 
 def _batch(columns: dict[str, tuple[pa.Array, Any]]) -> pa.RecordBatch:

@@ -13,6 +13,8 @@ from gridmill_models.queries.columns import JSON, OWN_WORDS, is_users_text
 
 log = logging.getLogger("gridmill")
 
+OPTIONAL = {b"holds": b"optional json"}
+"""Marks a column of JSON texts, in which null means that the row has no such key."""
 _FORMULA = r"^[=+\-@\t\r\n\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]"
 """The last four are the full-width signs, which an East Asian spreadsheet takes for the others."""
 _NO_FORMULA = r"^(-+|[+\-]|[+\-](\d+[.,]?\d*|\.\d+)([eE][+\-]?\d+)?%?)$"
@@ -84,9 +86,15 @@ def write_jsonl(file: BinaryIO, batches: Iterable[pa.RecordBatch]) -> None:
     for batch in batches:
         parts: list[pa.Array | str] = []
         for column, field in zip(batch.columns, batch.schema, strict=True):
-            key = f"{',' if parts else '{'}{json.dumps(field.name)}:"
-            parts += [key, _json_values(column, field).fill_null("null")]
-        write_text(file, _joined(*parts, "}\n"))
+            key = f",{json.dumps(field.name)}:"
+            if field.metadata == OPTIONAL:
+                parts.append(_joined(key, column).fill_null(""))
+            else:
+                parts += [key, _json_values(column, field).fill_null("null")]
+        if isinstance(parts[0], str):  # The brace takes the place of the first comma.
+            write_text(file, _joined("{" + parts[0][1:], *parts[1:], "}\n"))
+        else:
+            write_text(file, pc.binary_replace_slice(_joined(*parts, "}\n"), 0, 1, "{"))
 
 
 def _json_values(column: pa.Array, field: pa.Field) -> pa.Array:

@@ -11,7 +11,7 @@ AS_WRITTEN = " as written"
 """After the name of a line's part, its key in `extra` where its separators are not the usual."""
 BYTES_MARK = "base64:"
 """In `extra`, it stands before bytes that are no text."""
-_SEVERAL = "several formats"
+SEVERAL = "several formats"
 
 
 class QuotedLine(TypedDict):
@@ -62,7 +62,7 @@ class Layout:
         """Give the layout of one file that could hold the rows of both. Neither is changed."""
         both = replace(
             self,
-            kind=self.kind if self.kind == other.kind else _SEVERAL,
+            kind=self.kind if self.kind == other.kind else SEVERAL,
             passed_over=self.passed_over + other.passed_over,
             left_out=self.left_out + other.left_out,
             first_passed_over=(self.first_passed_over + other.first_passed_over)[:LINES_QUOTED],
@@ -86,7 +86,7 @@ class Layout:
         both.columns, both.puzzle_column, both.answer_column = list(types), puzzle, answer
         both.types = {c: kind for c, (kind, *others) in types.items() if kind and not others}
         both.separator = self.separator or other.separator
-        both.header = both.columns if self.header or other.header or both.kind == _SEVERAL else None
+        both.header = both.columns if self.header or other.header or both.kind == SEVERAL else None
         return both
 
     def _table(self) -> tuple[object, ...]:

@@ -10,6 +10,8 @@ from gridmill_models.batch import Batch
 from gridmill_models.ledger.loads import Account
 from gridmill_models.text import storable
 from gridmill_producer.listing import naming
+from gridmill_producer.loose_answers import LooseAnswers
+from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.readers import Dataset, LeftOut
 from gridmill_solver.errors import InputError
 
@@ -31,11 +33,14 @@ class Entry:
 class Contents:
     """The rows of one job. Making it reads up to the first puzzle, and refuses if there is none."""
 
-    def __init__(self, source: str, entries: Iterator[Entry], *, joined: bool) -> None:
+    def __init__(
+        self, source: str, entries: Iterator[Entry], options: ReadOptions, *, joined: bool
+    ) -> None:
         """Unless `joined`, it ends before the next entry that has puzzles."""
         self._entries = entries
         self._joined = joined
         self._left_out: list[Entry] = []
+        self._loose_answers = LooseAnswers(options, many_files=joined)
         self._next = self._advance()
         if self._next is None:
             raise InputError(f"{source}: {self._refusal()}.")
@@ -73,6 +78,7 @@ class Contents:
                 # The hash says which job this is, so every row must come from the bytes it covers.
                 if entry.has_changed():
                     raise InputError("it changed while it was read; load it once it is complete")
+                self._loose_answers.check(batch)
                 readable = batch.readable()
                 puzzles += int(np.count_nonzero(readable))
                 answers += int(np.count_nonzero(batch.answered() & readable))

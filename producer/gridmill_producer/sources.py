@@ -115,7 +115,7 @@ def _from_disk(
         name, shown = given if is_glob(given) else Path(source).name, given
     digest = cache(listing.digest)
     entries = _on_disk(listing, options, shown)
-    for contents, many_files, member in _jobs(shown, entries, listing.is_one_file, joined):
+    for contents, many_files, member in _jobs(shown, entries, options, listing.is_one_file, joined):
         full_name = f"{name}/{member}" if member else name or source
         yield Input(full_name, source, contents, many_files, member, listing, digest)
 
@@ -153,7 +153,7 @@ def _from_streams(
                 yield from _entries(_read_once(part, options), name, source, lambda: False)
 
     name, source = _names(next(part for part in parts if not _is_on_disk(part)))
-    for contents, many_files, member in _jobs(source, entries(), len(parts) == 1, joined):
+    for contents, many_files, member in _jobs(source, entries(), options, len(parts) == 1, joined):
         yield Input(f"{name}/{member}" if member else name, source, contents, many_files, member)
 
 
@@ -192,15 +192,15 @@ def _entries(
 
 
 def _jobs(
-    source: str, entries: Iterator[Entry], is_one_file: bool, joined: bool
+    source: str, entries: Iterator[Entry], options: ReadOptions, is_one_file: bool, joined: bool
 ) -> Iterator[tuple[Contents, bool, str | None]]:
     """Divide entries into jobs: each with whether it has many files, or else with its member."""
     head = list(islice(entries, 1))
     if not is_one_file or (joined and head and head[0].name):
-        yield Contents(source, chain(head, entries), joined=True), True, None
+        yield Contents(source, chain(head, entries), options, joined=True), True, None
         return
     while True:
-        contents = Contents(source, chain(head, entries), joined=False)
+        contents = Contents(source, chain(head, entries), options, joined=False)
         yield contents, False, contents.first.name or None
         if (following := contents.following()) is None:
             return

@@ -9,6 +9,7 @@ import pytest
 
 from gridmill import InputError, JobOptions, Selection
 from tests.query.samples import disguised, puzzles, read_csv, write_csv
+from tests.readers.samples import ANSWERS, PUZZLES, text
 from tests.support.samples import PUZZLE, SOLUTION
 from tests.support.waiting import until
 
@@ -193,3 +194,36 @@ def test_no_option_drops_one_of_two_values(here, words):
 def test_an_option_may_repeat_its_value(here):
     said = here.cli("enqueue", "-", "--name", "a", "--name", "a", "--json", "--json", input=PUZZLE)
     assert json.loads(said.stdout)["name"] == "a"
+
+
+@pytest.mark.parametrize("files", [("a", "a"), ("a", "b"), ("b", "a")])
+def test_answers_apart_from_their_puzzles_are_refused_unless_they_are_called_puzzles(here, files):
+    Path("set").mkdir()
+    for name, lines in zip(files, (PUZZLES, ANSWERS), strict=True):
+        with Path("set", name).open("a") as file:
+            file.write(text(*lines))
+    with pytest.raises(InputError, match="full grids that are their answers"):
+        here.mill.enqueue("set")
+    assert here.mill.status("set").state == "failed"
+    [job] = here.mill.enqueue("set", options=JobOptions(answer_column="none"))
+    assert job.total == len(PUZZLES + ANSWERS)
+
+
+def test_full_grids_that_answer_nothing_are_puzzles(here):
+    write_lines(Path("set/a"), PUZZLES[:6])
+    write_lines(Path("set/b"), ANSWERS[6:])
+    assert here.mill.enqueue("set")[0].total == len(PUZZLES)
+
+
+def test_original_json_records_get_no_keys_from_one_another(here, bank):
+    records = [
+        {"id": 1, "puzzle": bank[0], "note": None},
+        {"puzzle": bank[1], "note": "hard"},
+        {"id": 3, "puzzle": bank[2], "tags": ["x"]},
+    ]
+    write_lines(Path("set/a.jsonl"), map(json.dumps, records[:2]))
+    write_lines(Path("set/b.jsonl"), map(json.dumps, records[2:]))
+    [job] = here.mill.enqueue("set")
+    here.start_worker("--burst").ends()
+    here.mill.export(job, "again.jsonl", original=True)
+    assert list(map(json.loads, Path("again.jsonl").read_text().splitlines())) == records

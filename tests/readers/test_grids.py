@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridmill_producer.readers import parse_puzzle
+from gridmill_producer.one_puzzle import parse_puzzle
 from gridmill_solver.errors import InputError
 from gridmill_solver.text import to_strings
 from tests.readers.layouts import boxed, fields, ruled

@@ -2,7 +2,22 @@
 
 import pytest
 
-from tests.readers.samples import A1, A2, A3, P1, P2, P3, nine, pairs_in, puzzles_in, read, text
+from gridmill_producer.readers import ReadOptions, read_file
+from tests.readers.samples import (
+    A1,
+    A2,
+    A3,
+    P1,
+    P2,
+    P3,
+    nine,
+    pairs_in,
+    puzzles_in,
+    read,
+    refusal,
+    stream,
+    text,
+)
 
 pytestmark = pytest.mark.usefixtures("both_paths")
 
@@ -65,3 +80,63 @@ def test_a_lone_quote_in_a_grid_of_fields_is_no_blank():
     damaged = P2[:given] + '"' + P2[given + 1 :]
     grids = [text(*map(",".join, nine(puzzle))).replace(".", "") for puzzle in (P1, damaged, P3)]
     assert puzzles_in(text(*grids)) == [P1, None, P3]
+
+
+@pytest.mark.parametrize("form", [lambda p: [p], lambda p: [*nine(p), ""]], ids=["lines", "grids"])
+@pytest.mark.parametrize("place", [2, 3])
+def test_any_words_where_the_next_puzzle_would_begin_are_a_row(form, place):
+    parts, expected = [form(p) for p in (P1, P2, P3)], [P1, P2, P3]
+    parts.insert(place, ["gave up", *form(P1)[9:]])
+    expected.insert(place, None)
+    assert puzzles_in(text(*(line for part in parts for line in part))) == expected
+
+
+@pytest.mark.parametrize("footer", [["Total: 3"], ["Found 3 puzzles"], ["", "Made by Ann"]])
+def test_a_footer_that_sums_up_or_stands_apart_is_a_title(footer):
+    assert puzzles_in(text(P1, P2, P3, *footer)) == [P1, P2, P3]
+
+
+@pytest.mark.parametrize("instead", [[], ["gave up"]])
+@pytest.mark.parametrize("place", range(3))
+def test_a_numbered_title_without_its_puzzle_is_a_row(instead, place):
+    expected = [None if at == place else p for at, p in enumerate((P1, P2, P3))]
+    parts = [[f"Grid {at:02}", *(nine(p) if p else instead)] for at, p in enumerate(expected)]
+    assert puzzles_in(text("Easy ones", *(line for part in parts for line in part))) == expected
+
+
+@pytest.mark.parametrize("gap", " ,")
+def test_two_lines_that_have_run_together_lose_no_puzzle_unnoticed(gap):
+    content = f"{P1}{gap}3.4\n" * 3 + f"{P2}{gap}3.4" + f"{P3}{gap}3.4\n"
+    assert puzzles_in(content) == [P1, P1, P1, None]
+
+
+@pytest.mark.parametrize("form", [lambda p: [p], nine], ids=["lines", "grids"])
+def test_puzzles_with_a_hash_for_blanks_are_no_comments_above_their_answers(form):
+    grids = ["#" + P1[1:].replace(".", "#"), A1, "#" + P2[1:].replace(".", "#"), A2]
+    content = text(*(line for grid in grids for line in [*form(grid), ""]))
+    assert "check that it is the right file" not in refusal(content)
+
+
+def is_damaged(content):
+    [left_out] = read_file(stream(content), ReadOptions())
+    return left_out.damaged
+
+
+@pytest.mark.parametrize(
+    "lines", [["puzzle,solution", "gave up,"], ['{"puzzle": null}'] * 2, ["generation failed"] * 2]
+)
+def test_a_file_in_which_every_puzzle_has_failed_is_damaged(lines):
+    assert is_damaged(text(*lines))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['{"pad_id": 0, "seq_len": 81, "total_groups": 1000}'],
+        ['<p align="center"><img src="logo.png"></p>', "", "# The puzzles"],
+        ["<!-- a licence -->", "# The puzzles", "They are <easy>."],
+        ["The licence", "Copyright (C) " + ", ".join(map(str, range(2011, 2024))), "Use them."],
+    ],
+)
+def test_the_notes_beside_a_dataset_are_not_damaged(lines):
+    assert not is_damaged(text(*lines))

@@ -4,6 +4,7 @@ import datetime
 import json
 import sqlite3
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -257,3 +258,18 @@ def test_a_generator_may_hand_out_one_board_again_and_again():
 def test_a_licence_or_a_readme_is_not_taken_for_damaged_puzzles():
     lines = ["Terms", "5. Submission of things, unless you explicitly state otherwise,", "2020", ""]
     assert items(text(*lines, "| split | n |", "|--|--|", "| train | 900 |")) == [(None, False)]
+
+
+def test_a_frames_index_is_read_with_its_columns():
+    frame = pd.DataFrame(PAIRS, columns=["puzzle", "solution"]).set_index("puzzle")
+    assert [(row.puzzle, row.answer) for row in rows_of(read_objects(frame))] == PAIRS
+
+
+def test_a_list_of_frames_is_refused():
+    with pytest.raises(InputError, match="of type DataFrame"):
+        read_objects([pd.DataFrame(PAIRS)] * 2)
+
+
+def test_masked_cells_are_blanks():
+    grids = np.ma.masked_array([numbers(A1)], [[cell == "." for cell in P1]])
+    assert [row.puzzle for row in rows_of(read_objects(grids))] == [P1]

@@ -13,6 +13,6 @@ from gridmill_producer.read_options import ReadOptions
 
 from .dataset import Dataset, LeftOut
 from .files import read_file
-from .objects import parse_puzzle, read_objects
+from .objects import read_objects
 
-__all__ = ["Dataset", "LeftOut", "ReadOptions", "parse_puzzle", "read_file", "read_objects"]
+__all__ = ["Dataset", "LeftOut", "ReadOptions", "read_file", "read_objects"]

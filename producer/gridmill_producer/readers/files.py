@@ -68,10 +68,9 @@ def _read(begin: _Opener, options: ReadOptions, resources: ExitStack, is_inside:
 
 def _item(name: str | None, begin: Callable[[], Table], options: ReadOptions) -> Item:
     try:
-        (dataset := to_dataset(begin(), options)).member = name
+        return replace(to_dataset(begin(), options), member=name)
     except InputError as error:
         return _left_out(name, error)
-    return dataset
 
 
 def _left_out(member: str | None, error: InputError) -> LeftOut:

@@ -8,18 +8,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from gridmill_models.batch import Batch
 from gridmill_models.layout import Layout
 from gridmill_producer.read_options import ReadOptions
-from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
 
-from . import formats, limits
+from . import limits
 from .arrays import storable
-from .cells import bulk, faults, grammar
+from .cells import faults, grammar
 from .dataset import Dataset, NoPuzzles
 from .fields import to_dataset
-from .formats.text import Text
 from .records import FIRST, SECOND, Table, distinct_names, from_dicts
 
 _WHAT_TO_PASS = "pass a list of puzzles, records or pairs, an array, or a table"
@@ -40,11 +37,13 @@ def as_table(objects: Any) -> Table:
     from .formats import npy, parquet
 
     if "pandas" in sys.modules and isinstance(objects, sys.modules["pandas"].DataFrame):
+        if any(objects.index.names) or objects.index.dtype.kind not in "iu":  # It is data too.
+            objects = objects.reset_index(allow_duplicates=True)
         columns = [_from_pandas(column) for _, column in objects.items()]
         objects = pa.table(columns, list(map(str, objects.columns)))
     objects = objects.collect() if type(objects).__name__ == "LazyFrame" else objects
     if isinstance(objects, np.ndarray) and objects.dtype.kind in "iuf":
-        return npy.in_memory(objects)
+        return npy.in_memory(np.ma.filled(objects, 0))
     if isinstance(objects, pa.ChunkedArray | pa.Array):
         objects = objects.to_pylist()
     elif hasattr(objects, "__arrow_c_stream__") and not hasattr(objects, "dtype"):
@@ -81,7 +80,7 @@ def _record(item: Any) -> dict[str, Any]:
     item = _plain(item._asdict() if hasattr(item, "_asdict") else item)
     is_row = isinstance(item, list) and 1 < len(item) < 8
     if not is_row or not any(grammar.written(value).marks[60:] for value in item):
-        return item if item and isinstance(item, dict) else {FIRST: item}
+        return item if isinstance(item, dict) and item else {FIRST: item}
     is_pair = not item[2:] and all(faults.is_nothing(v) or faults.could_be_puzzle(v) for v in item)
     names = [FIRST, SECOND] if is_pair else distinct_names([""] * len(item))
     return dict(zip(names, item, strict=True))
@@ -97,19 +96,3 @@ def _plain(value: Any, levels: int = limits.NESTING) -> Any:
         return {str(key): _plain(item, levels - 1) for key, item in value.items()}
     value = value.decode(errors="replace") if isinstance(value, bytes) else value
     return _plain(value.tolist(), levels - 1) if hasattr(value, "tolist") else value
-
-
-def parse_puzzle(text: str) -> Grids:
-    """Give the one puzzle in a text, in any layout that a file may have."""
-    grids, found = bulk.read_column([text := storable(text)])
-    if not found:
-        return grids
-    try:
-        dataset = to_dataset(formats.read_text(Text(iter([text])), _DEFAULTS), _DEFAULTS)
-    except NoPuzzles as error:
-        is_known = "\n" in text.strip() or faults.other_game([text])
-        cause = str(error).rpartition("; ")[0] if is_known else found[0]
-        raise InputError(f"{cause}; give 81 cells, with . or 0 for a blank") from None
-    if len(rows := Batch.concat(list(dataset.batches))) > 1:
-        raise InputError(f"the text holds {len(rows):,} puzzles; give one, or use `gridmill run`")
-    return rows.puzzles

@@ -142,6 +142,6 @@ def are_full(grids: Grids) -> Mask:
 
 def agree(puzzles: Grids, answers: Grids) -> Mask:
     """Mark each answer that keeps nearly all of its puzzle's givens, and so is meant for it."""
-    givens = np.count_nonzero(puzzles, axis=1)
-    kept = np.count_nonzero((puzzles == answers) & (puzzles > 0), axis=1)
+    givens = np.count_nonzero(puzzles, axis=-1)
+    kept = np.count_nonzero((puzzles == answers) & (puzzles > 0), axis=-1)
     return np.asarray((givens > 0) & (4 * kept >= 3 * givens))

@@ -31,9 +31,10 @@ _dressed_run = re.compile(rf"""(["']|\\"|\*\*|)({CELL}{{81}})\1|'({CELL}{{81}})"
 _are_floats = re.compile(r"(?:\d\.0+(?:e\+00)?\W*)++").fullmatch
 _stuck_to_word = re.compile(rf"(?<!{CELL})(?={CELL}*[1-9]){CELL}{{{LONG_ID}}}").search
 
-# "#12 <puzzle>", "#NAME?" and a puzzle whose first cell has become a "#" are no comments.
+# "#12 <puzzle>", "#NAME?" and a puzzle with a "#" for its first cell are no comments.
 is_comment = re.compile(
     rf"\s*(?://|(?!{faults.SHEET_ERROR})#(?!\d{{1,9}}\.?[\s,;:)]|{CELL}{{80}}(?!{CELL})"
+    rf"|(?=#*[1-9])[1-9#]{{80}}(?![1-9#])"
     rf"|(?:[ ,;\t]{CELL}){{80}}(?:(?:[ ,;\t]{CELL}){{81}})?\s*$))"
 ).match
 _DATE = r"(?:19|20)\d\d([-./]?)[01]?\d\1[0-3]?\d|\d\d?([-./])\d\d?\2(?:19|20)\d\d"

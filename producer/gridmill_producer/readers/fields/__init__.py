@@ -20,13 +20,12 @@ from .choice import Roles
 from .pairs import attach_answers
 from .rows import Rows
 
-_AS_PUZZLES = "or give --answer-column none to vet the full grids"
 _REMEDIES = {
     **{cause: f"--digits {name} reads it" for name, cause in faults.OTHER_DIGITS.items()},
     faults.SPACES: "write blanks as . or 0",
     faults.SHORT_ROWS: "save the grid with all nine fields in each row",
     "cell ": "write blanks as . or 0, or mend the file",
-    "what stands beside": f"write the puzzles as 81 cells, {_AS_PUZZLES}",
+    "what stands beside": "write puzzles as 81 cells, or give --answer-column none for full grids",
 }
 
 
@@ -56,7 +55,8 @@ def _proven(batches: Iterator[Batch], table: Table, roles: Roles, is_paired: boo
     if not sound:
         if known := faults.other_game(table.head[:200]) or faults.other_game(roles.sample):
             raise Unreadable(*known)
-        if found and (roles.is_meant or table.layout.kind.startswith("grids")):
+        has_failed = sum(spans.is_failure(fault) for _, fault in found) > table.layout.passed_over
+        if found and (roles.is_meant or has_failed or table.layout.kind.startswith("grids")):
             raise _refusal(*min(found, key=lambda row: not row[1].startswith(faults.SPACES)), roles)
         top = next((line.strip()[:40] for line in table.head if line.strip()), None)
         text = f"it has no line of 81 cells and no grid of nine rows, and begins {top!r}"
@@ -65,8 +65,8 @@ def _proven(batches: Iterator[Batch], table: Table, roles: Roles, is_paired: boo
     if is_paired and roles.are_full and sound == sum(bulk.are_full(b.puzzles).sum() for b in seen):
         if len(found) >= sound:
             raise _refusal(*found[0], roles)
-        words = (x for x in table.head if not spans.is_comment(x) and not spans.find_spans(x))
-        digits = sum(map(marks.count_digits, filter(spans.is_title, words)))
+        words = (x for x in table.head if spans.is_title(x) and not spans.find_spans(x))
+        digits = sum(map(marks.count_digits, words))
         if digits * 81 >= faults.FEWEST_GIVENS * sum(map(marks.count_digits, table.head)):
             cause = "only full grids can be read, and the lines between them could be their puzzles"
             raise Unreadable(cause, _REMEDIES["what stands beside"])

@@ -21,7 +21,7 @@ from . import survey
 from .field import Field, fields_in, leaves
 from .survey import Survey
 
-_SAMPLE_ROWS = 50
+_SAMPLE_ROWS, _WORDS = 50, "[a-z]{3} |(?!null)[a-z]{4}"
 _FIRST, _SECOND = Field(FIRST, (FIRST,)), Field(SECOND, (SECOND,))
 
 
@@ -50,8 +50,8 @@ class Roles:
         self.has_answers = answers.is_filled and not self.are_full
         self.settled = {found for found, seen in surveys.items() if seen.grids} | {self.puzzle}
         """The fields that are known to hold grids."""
-        unread = [v for v in puzzles.unread if self.has_names or not re.search("[a-z]{3} ", str(v))]
-        self.is_meant = bool(unread or puzzles.grids or answers.grids)
+        unread = [v for v in puzzles.unread if self.has_names or not re.search(_WORDS, str(v))]
+        self.is_meant = any([unread, puzzles.grids, answers.grids, self.has_names and self.is_told])
         self.sample = self._sample.get(self.puzzle, [])
         self._in_extra: set[str] = set()
         self._describe("answer", answers)
@@ -97,7 +97,7 @@ class Roles:
         others = {found: seen for found, seen in surveys.items() if found != answer}
         puzzle = self._named(options.column) if options.column else survey.find_puzzles(others)
         if not puzzle:
-            samples = (self._table.head[:200], *self._sample.values())
+            samples = (self._table.head[:200], *(v for v in self._sample.values() if str(v)[16:]))
             if known := next(filter(None, map(faults.other_game, samples)), None):
                 raise Unreadable(*known)
             raise NoPuzzles(f"none of its columns holds a grid ({survey.listed(surveys)})")

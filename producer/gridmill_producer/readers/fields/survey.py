@@ -1,6 +1,6 @@
 """What the first values of a field are, and which field that makes the puzzles or the answers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from gridmill_solver.terms import CELLS
@@ -58,7 +58,6 @@ class Survey:
 
 
 Tallies = dict[Field, Survey]
-_Rank = Callable[[Field], Any]
 
 
 def find_puzzles(surveys: Tallies) -> Field | None:
@@ -69,8 +68,8 @@ def find_puzzles(surveys: Tallies) -> Field | None:
     # Another field of grids, such as answers with blanks, must not stand in for unread puzzles.
     best = max((told.get(f, -1) for f in found), default=-1)
     if found and not any(best < 0 or best < 2 <= told[f] for f in unread if not surveys[f].answers):
-        ranks = {f: (len(set(t.grids[0])) > 2, not t.is_prose) for f in found for t in [surveys[f]]}
-        return _best(found, surveys, lambda f: (*ranks[f], told.get(f, -1)), "puzzles")
+        looks = {f: (len(set(surveys[f].grids[0])) > 2, not surveys[f].is_prose) for f in found}
+        return _best({f: (looks[f], told.get(f, -1)) for f in found}, surveys, "puzzles")
     full = [f for f, survey in surveys.items() if survey.holds_answers and survey.grids]
     if named := [f for f in full if told.get(f) == 3]:
         return named[0]
@@ -78,7 +77,7 @@ def find_puzzles(surveys: Tallies) -> Field | None:
         return max(unread, key=lambda f: (told[f] > 1, not surveys[f].holds_answers, told[f]))
     if named := [f for f in told if told[f] > (1 if full else 2)]:
         return named[0]
-    return _best(full, surveys, lambda f: (told.get(f, -1),), "puzzles")
+    return _best({f: told.get(f, -1) for f in full}, surveys, "puzzles")
 
 
 def find_answers(surveys: Tallies) -> Field | None:
@@ -89,11 +88,11 @@ def find_answers(surveys: Tallies) -> Field | None:
         is_named = t.grids or t.answers or (told > 1 and (t.unread or not t.is_filled))
         if (told and is_named) or (t.holds_answers and (t.grids or not names.for_puzzles(f.name))):
             ranks[f] = bool(t.grids), not t.is_prose or told > 1, told, f.name != MORE_FIELDS
-    return _best(list(ranks), surveys, ranks.__getitem__, "answers")
+    return _best(ranks, surveys, "answers")
 
 
-def _best(found: list[Field], surveys: Tallies, rank: _Rank, role: str) -> Field | None:
-    best = [f for f in found if rank(f) == max(map(rank, found))] if found[1:] else found
+def _best(ranks: dict[Field, Any], surveys: Tallies, role: str) -> Field | None:
+    best = [field for field, rank in ranks.items() if rank == max(ranks.values())]
     if best[1:] and len({tuple(surveys[f].grids) for f in best}) > 1:
         raise rivals(best, role)
     return best[0] if best else None

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from functools import cache
-from importlib import import_module
-from typing import Any, cast
+from pkgutil import resolve_name
+from typing import cast
 
 from gridmill_producer.read_options import ReadOptions
 
@@ -18,18 +17,18 @@ Parts = Iterable[tuple[str | None, Callable[[], Table]]]
 """The tables of a file: for each, its name if it has one, and how to begin reading it."""
 
 BINARY = {  # By their first bytes: the name for --input-format, and what reads their `Parts`.
-    rb"PAR1\x15": ("parquet", "parquet.read"),
-    rb"\x93NUMPY": ("npy", "npy.read"),
-    rb"SQLite format 3\0": ("sqlite", "sqlite.read"),
-    rb"\xd0\xcf\x11\xe0": ("xls", "workbook.read"),
-    rb"PK\x03\x04": ("xlsx", "workbook.read"),
+    rb"PAR1\x15": ("parquet", "parquet:read"),
+    rb"\x93NUMPY": ("npy", "npy:read"),
+    rb"SQLite format 3\0": ("sqlite", "sqlite:read"),
+    rb"\xd0\xcf\x11\xe0": ("xls", "workbook:read"),
+    rb"PK\x03\x04": ("xlsx", "workbook:read"),
 }
 TEXT = {  # By a sign that it is worth trying. Each gives a table, or None for another text.
-    re.compile(r"\A\s*<"): (("xml",), "xml.read"),
-    re.compile(r'\A"?[\[{]|\n"?[\[{]'): (("jsonl",), "json.read_lines"),
-    re.compile(r"\A\s*+(?:(?://|```|#).*+\s*+)*+[\[{]"): (("json",), "json.read_document"),
-    re.compile(r'\A[\s"]*[A-Za-z]|[,;\t|]'): (("csv", "tsv"), "delimited.read"),
-    re.compile(""): (("lines", "grids"), "lines.read"),
+    re.compile(r"\A\s*<"): (("xml",), "xml:read"),
+    re.compile(r'\A"?[\[{]|\n"?[\[{]'): (("jsonl",), "json:read_lines"),
+    re.compile(r"\A\s*+(?:(?://|```|#).*+\s*+)*+[\[{]"): (("json",), "json:read_document"),
+    re.compile(r'\A[\s"]*[A-Za-z]|[,;\t|]'): (("csv", "tsv"), "delimited:read"),
+    re.compile(""): (("lines", "grids"), "lines:read"),
 }
 _EXPORT, _UNPACK = "export the puzzles as CSV or text", "unpack it first"
 _REFUSED = {
@@ -58,7 +57,7 @@ def parts_of(source: ByteStream, options: ReadOptions, resources: ExitStack) -> 
     name, reader = BINARY[magic]
     if options.input_format not in (None, name):
         raise Unreadable(f"it is {name}, not {options.input_format}", "leave out --input-format")
-    return list(_imported(reader)(source, resources, options))
+    return list(resolve_name(f"{__name__}.{reader}")(source, resources, options))
 
 
 def read_text(text: Text, options: ReadOptions) -> Table:
@@ -71,13 +70,7 @@ def read_text(text: Text, options: ReadOptions) -> Table:
         raise refusal(cause, "save the puzzles as UTF-8 text")
     for sign, (names, reader) in TEXT.items():
         is_tried = wanted in names if wanted else sign.search(top)
-        if is_tried and (table := _imported(reader)(text, options)):
+        if is_tried and (table := resolve_name(f"{__name__}.{reader}")(text, options)):
             table.head = text.lines
             return cast(Table, table)
     raise Unreadable(f"it is text, not {wanted}", "leave out --input-format")
-
-
-@cache
-def _imported(reader: str) -> Any:
-    module, function = reader.split(".")
-    return getattr(import_module(f"{__name__}.{module}"), function)

@@ -45,6 +45,8 @@ class Head(NamedTuple):
         record = dict(zip(self.names, chain(fields, repeat("")), strict=False))
         if more := separator.join(fields[len(self.names) :]).strip(separator + " "):
             record[MORE_FIELDS] = more
+            if sum(spans.count_blanks(f) > spans.ANSWER_BLANKS for f in fields if _is_run(f)) > 1:
+                record[FAULT] = f"two rows share one line: {faults.shown(separator.join(fields))}"
         if len(fields) != self.width >= CELLS:  # A cell is lost, or there is one too many.
             record[FAULT] = f"{len(fields)} fields, not {self.width}: {faults.shown(fields)}"
         return record

@@ -92,8 +92,8 @@ def _in_lines(text: Text, layout: Layout) -> Iterator[tuple[int, Record, int]]:
 
 def read_document(text: Text, options: ReadOptions) -> Table | None:
     top, start = text.top, _filler(text.top).end()  # type: ignore[union-attr]
-    if _is_surely_json(top, start):
-        fits = not re.search(r"(?:None|True|False)\s*[,\]}]", top)
+    if options.input_format or _is_surely_json(top, start):
+        fits = options.input_format or not re.search(r"(?:None|True|False)\s*[,\]}]", top)
     else:  # It may be source code, or a printed array.
         value, end = _decode(top, start)
         rest = top[end:].strip("`, \t\r\n")
@@ -101,8 +101,7 @@ def read_document(text: Text, options: ReadOptions) -> Table | None:
         goes_on = not rest or (rest[0] in "[{" and not _is_row(value))
         fits = is_cut if value is ABSENT else goes_on
     numbered = ((number, *record) for number, record in enumerate(_Document(text).records(), 1))
-    table = Table(Layout("JSON"), from_dicts(numbered), "typed")
-    return table if fits or options.input_format else None
+    return Table(Layout("JSON"), from_dicts(numbered), "typed") if fits else None
 
 
 class _Document:

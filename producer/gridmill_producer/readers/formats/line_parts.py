@@ -41,7 +41,8 @@ def records_of(text: str, places: Sequence[Span], layout: Layout) -> list[dict[s
     if not places[1:]:
         fault = {FIRST: "", FAULT: f"an item of the list is no puzzle: {faults.shown(text)}"}
         return [_record(text, places, layout) if places else fault]
-    blanks = {(a, b): spans.count_blanks(grammar.written(text[a:b]).marks) for a, b in places}
+    marks = {(a, b): grammar.written(text[a:b]).marks for a, b in places}
+    blanks = {place: spans.count_blanks(cells) for place, cells in marks.items()}
     puzzles = sum(count > ANSWER_BLANKS for count in blanks.values())
     is_listed = all(set(text[max(start - 1, 0) : start + 1]) & set("'\"[{") for start, _ in places)
     if is_listed and (puzzles > 1 or places[2:]) and (items := _items(text, places))[1:]:
@@ -50,7 +51,8 @@ def records_of(text: str, places: Sequence[Span], layout: Layout) -> list[dict[s
     answers = [place for place in places if place != puzzle and blanks[place] <= ANSWER_BLANKS]
     answer = max(answers, key=lambda place: place[1] - place[0], default=puzzle)
     record = _record(text, sorted({puzzle, answer}), layout)
-    if puzzles > 2:  # A second may be another form of the first. With more, line ends are lost.
+    is_stuck = len(marks[puzzle]) == CELLS < len(marks[places[-1]])  # As `cat` joins two lines.
+    if puzzles > (1 if is_stuck else 2):  # A second on its own may be another form of the first.
         record[FAULT] = f"{puzzles} puzzles share one line: {faults.shown(text)}"
     return [record]
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,12 +16,13 @@ from ..cells.gather import Found
 from ..records import pass_over
 
 Line = tuple[int, str]
-_NEAR = 3
+_numbered = re.compile(r"(?i)\W*(puzzle|grid|sudoku|board|game|problem)\W*\d+\W*").fullmatch
+_is_remark = re.compile(r"(?i)solution|answer|total|\d (?:puzzle|sudoku)s|^\W*(?:end|eof)\b").search
 
 
 class Titles:
     def __init__(self, layout: Layout, head: Sequence[str]) -> None:
-        self.last_record = 0
+        self.last_record, self._latest = 0, [0]
         self._layout, self._head = layout, head
         self._waiting: list[Line] = []
         self._has_titles = self._has_numbers = self._has_number_on_top = False
@@ -28,7 +30,8 @@ class Titles:
     def sort(self, lines: list[Line], found: list[Found], plain: Indices, end: bool) -> list[Found]:
         """Pass over the titles among some records, and give the other lines as damaged puzzles."""
         lines, last = self._waiting + lines, self.last_record
-        self.last_record = max(last, 0, *plain[-1:], *(one.line for one in found[-1:]))
+        self._latest = sorted([*self._latest, *plain[-2:], *(one.line for one in found[-2:])])[-4:]
+        self.last_record = self._latest[-1]
         if not lines:
             return []
         records = sorted([last, *plain.tolist(), *(one.line for one in found)])
@@ -36,16 +39,14 @@ class Titles:
         top = {line for line in lines if above[line] == 1 and not last}
         numbers = [x for x in lines if spans.is_number(x[1]) and not spans.is_date(x[1])]
         damaged = self._stray_numbers({line: above[line] for line in numbers}, top, len(records))
-        # What follows the last lines has a say.
-        self._waiting = [] if end else [x for x in lines[-_NEAR:] if above[x] == len(records)]
+        damaged |= _heading_nothing(above, len(records) * end)
+        # What follows the last three lines has a say.
+        self._waiting = [] if end else [x for x in lines[-3:] if above[x] == len(records)]
         lines = lines[: len(lines) - len(self._waiting)]
         words = set(lines).difference(numbers)
         damaged |= {x for x in words if not spans.is_title(x[1]) or self._is_framed(x[1], x in top)}
         if not self._has_titles and (titles := words - damaged):
-            # In a file without titles, words right between two puzzles have taken a third's place.
-            taken, near = set(records) - {0}, np.diff(sorted(n for n, _ in titles))
-            is_lone = all({n - 1, n + 1} <= taken and "solution" not in text for n, text in titles)
-            self._has_titles = not is_lone or bool((near <= _NEAR).any())
+            self._has_titles = not _are_in_place(sorted(titles), {*records, *self._latest} - {0})
             damaged |= set() if self._has_titles else titles
         for line in lines:
             if line not in damaged:
@@ -83,6 +84,23 @@ class Titles:
                 ends = text[: places[0][0]].lstrip(), text[places[-1][1] :].rstrip()
                 return [end if re.search(r"""[\w"']""", end) else "" for end in ends]
         return ["", ""]
+
+
+def _are_in_place(words: list[Line], records: set[int]) -> bool:
+    """Tell whether a few lines all stand just where the next puzzle would."""
+    steps, places = np.sort(np.diff(sorted(records))), set(records)
+    step = steps[(len(steps) - 1) // 2] if len(steps) else 0
+    for line, text in words if 3 * len(words) <= max(len(records), 3) else ():
+        is_next = line - step in places or {line - 1, line + 1} <= records
+        places.update([line] if is_next and not _is_remark(text) else [])
+    return len(places) == len(records) + len(words)
+
+
+def _heading_nothing(above: dict[Line, int], end: int) -> set[Line]:
+    """Find titles such as `Grid 07` that have no puzzle before the next of them, or the end."""
+    titles = [(line, found[1], at) for line, at in above.items() if (found := _numbered(line[1]))]
+    twice = {one[0] for one, after in pairwise(titles) if one[1:] == after[1:]}
+    return twice | {line for line, _, at in titles if at == end}
 
 
 def _fault(text: str) -> str | None:

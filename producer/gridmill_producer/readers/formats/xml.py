@@ -15,7 +15,8 @@ from ..dataset import NoPuzzles
 from ..records import Table, from_dicts
 from .text import Text
 
-_is_xml = re.compile(r"\s*<(?:\?xml|!--|!DOC|(?!pre>|code>)[\w:.-]+(?:\s+\w+=|[^>]*>\s*<))").match
+_ROOT = r"(?!(?:pre|code|p|a|div|img|h\d)[\s>])[\w:.-]+(?:\s+[\w:]+=|[^>]*>\s*<)"  # Not HTML's.
+_is_xml = re.compile(rf"(?s)\s*+(?><!--.*?-->\s*)*+<(?:\?xml|!--|!DOC|{_ROOT})").match
 
 
 def read(text: Text, options: ReadOptions) -> Table | None:
@@ -35,13 +36,12 @@ class _Element:
         return self.fields() if self.children or self.attributes else self.text.strip()
 
     def fields(self) -> dict[str, Any]:
-        fields: dict[str, Any] = self.attributes
-        if self.children or self.text.strip():
-            groups = {self.tag: [self.text.strip()]} if self.text.strip() else {}
-            for child in self.children:
-                groups.setdefault(child.tag, []).append(child.value())
-            named = {f"{tag} (2)" if tag in fields else tag: group for tag, group in groups.items()}
-            fields = fields | {name: one if one[1:] else one[0] for name, one in named.items()}
+        fields: dict[str, Any] = dict(self.attributes)
+        groups = {self.tag: [text]} if (text := self.text.strip()) else {}
+        for child in self.children:
+            groups.setdefault(child.tag, []).append(child.value())
+        for tag, values in groups.items():
+            fields[f"{tag} (2)" if tag in fields else tag] = values if values[1:] else values[0]
         return fields
 
     def is_grid(self) -> bool:
