@@ -84,9 +84,10 @@ def test_a_lone_quote_in_a_grid_of_fields_is_no_blank():
 
 @pytest.mark.parametrize("form", [lambda p: [p], lambda p: [*nine(p), ""]], ids=["lines", "grids"])
 @pytest.mark.parametrize("place", [2, 3])
-def test_any_words_where_the_next_puzzle_would_begin_are_a_row(form, place):
+@pytest.mark.parametrize("words", ["gave up", "no unique solution"])
+def test_any_words_where_the_next_puzzle_would_begin_are_a_row(form, place, words):
     parts, expected = [form(p) for p in (P1, P2, P3)], [P1, P2, P3]
-    parts.insert(place, ["gave up", *form(P1)[9:]])
+    parts.insert(place, [words, *form(P1)[9:]])
     expected.insert(place, None)
     assert puzzles_in(text(*(line for part in parts for line in part))) == expected
 

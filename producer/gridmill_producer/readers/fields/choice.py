@@ -21,7 +21,7 @@ from . import survey
 from .field import Field, fields_in, leaves
 from .survey import Survey
 
-_SAMPLE_ROWS, _WORDS = 50, "[a-z]{3} |(?!null)[a-z]{4}"
+_SAMPLE_ROWS, _WORDS = 50, r"[a-z]{3} |(?!null)[a-z]{4}|20\d\d, 20"
 _FIRST, _SECOND = Field(FIRST, (FIRST,)), Field(SECOND, (SECOND,))
 
 

@@ -17,7 +17,9 @@ from ..records import pass_over
 
 Line = tuple[int, str]
 _numbered = re.compile(r"(?i)\W*(puzzle|grid|sudoku|board|game|problem)\W*\d+\W*").fullmatch
-_is_remark = re.compile(r"(?i)solution|answer|total|\d (?:puzzle|sudoku)s|^\W*(?:end|eof)\b").search
+_is_remark = re.compile(
+    r"(?i)has no solution|solutions? to|total|\d (?:puzzle|sudoku)s|^\W*(?:solu|answ|end\b|eof\b)"
+).search
 
 
 class Titles:
