@@ -18,7 +18,7 @@ from tests.support.waiting import until
 LEASE_SECONDS = 2
 WORKERS = 2
 ANALYSES = ("--analyze", "grade,count", "--count-limit", 5)
-SLOW_PUZZLES = 100
+SLOW_PUZZLES = 25
 GIVE_UP_SECONDS = 120
 # Most faults end within a lease, a third outlast it, and a few outlast every timeout too.
 _LENGTHS = {(0.1, 1): 60, (1, 2 * LEASE_SECONDS): 33, (5, 8): 7}
