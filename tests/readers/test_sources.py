@@ -287,3 +287,18 @@ def test_random_damage_is_a_fault_or_a_refusal_but_never_a_crash(name):
 def test_an_xz_window_past_the_limit_is_not_called_damage(monkeypatch):
     monkeypatch.setattr(limits, "XZ_WINDOW_BYTES", limits.MB)
     assert "xz window is larger than the limit of 1 MB" in refusal(lzma.compress(P1.encode()))
+
+
+def test_a_link_in_a_tar_archive_is_read_or_left_out_as_damaged(tmp_path):
+    (tmp_path / "a").write_text(text(P1))
+    (tmp_path / "b").hardlink_to(tmp_path / "a")
+    for name, target in (("c", "a"), ("d", "elsewhere"), ("e", "e")):
+        (tmp_path / name).symlink_to(target)
+    with tarfile.open(tmp_path / "all.tar", "w") as archive:
+        for name in "abcde":
+            archive.add(tmp_path / name, name)
+    items = read_file(tmp_path / "all.tar", ReadOptions())
+    found = [
+        item.damaged if isinstance(item, LeftOut) else rows_of(item)[0].puzzle for item in items
+    ]
+    assert found == [P1, P1, P1, True, True]

@@ -52,8 +52,7 @@ class Roles:
         """The fields that are known to hold grids."""
         unread = [v for v in puzzles.unread if self.has_names or not re.search(_WORDS, str(v))]
         self.is_meant = any([unread, puzzles.grids, answers.grids, self.has_names and self.is_told])
-        self.sample = self._sample.get(self.puzzle, [])
-        self._in_extra: set[str] = set()
+        self.sample, self._in_extra = self._sample.get(self.puzzle, []), set[str]()
         self._describe("answer", answers)
         self._describe("puzzle", puzzles)
 

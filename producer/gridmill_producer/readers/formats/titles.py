@@ -17,9 +17,7 @@ from ..records import pass_over
 
 Line = tuple[int, str]
 _numbered = re.compile(r"(?i)\W*(puzzle|grid|sudoku|board|game|problem)\W*\d+\W*").fullmatch
-_is_remark = re.compile(
-    r"(?i)has no solution|solutions? to|total|\d (?:puzzle|sudoku)s|^\W*(?:solu|answ|end\b|eof\b)"
-).search
+_REMARK = r"(?i)has no solution|solutions? to|total|\d puzzles|^\W*(?:solution|answer|end\b|eof\b)"
 
 
 class Titles:
@@ -93,8 +91,8 @@ def _are_in_place(words: list[Line], records: set[int]) -> bool:
     steps, places = np.sort(np.diff(sorted(records))), set(records)
     step = steps[(len(steps) - 1) // 2] if len(steps) else 0
     for line, text in words if 3 * len(words) <= max(len(records), 3) else ():
-        is_next = line - step in places or {line - 1, line + 1} <= records
-        places.update([line] if is_next and not _is_remark(text) else [])
+        if line - step in places or {line - 1, line + 1} <= records:
+            places.update([] if re.search(_REMARK, text) else [line])
     return len(places) == len(records) + len(words)
 
 

@@ -5,7 +5,7 @@ import struct
 import tarfile
 import zipfile
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import islice
 from typing import IO, NamedTuple
@@ -65,13 +65,15 @@ def _zip_members(file: IO[bytes], resources: ExitStack) -> list[Member] | None:
 
 
 def _tar_members(file: IO[bytes], resources: ExitStack) -> list[Member]:
-    def open_member(info: tarfile.TarInfo, resources: ExitStack) -> ByteStream:
-        stream = resources.enter_context(archive.extractfile(info))  # type: ignore[arg-type]
-        return ByteStream(stream, "the tar archive", tarfile.TarError)
+    def open_member(info: tarfile.TarInfo, _resources: ExitStack) -> ByteStream:
+        with suppress(KeyError, RecursionError):  # A link may lead outside, or in a circle.
+            if stream := archive.extractfile(info):
+                return ByteStream(stream, "the tar archive", tarfile.TarError)
+        raise Unreadable("it is a link to no file in the archive", "pack it with `tar -h`")
 
     with reading("the tar archive", tarfile.TarError, ValueError):
         archive = resources.enter_context(tarfile.open(fileobj=file, mode="r:"))  # noqa: SIM115
-        files = (info for info in archive if info.isfile() and not _is_hidden(info.name))
+        files = (info for info in archive if not info.isdir() and not _is_hidden(info.name))
         first = islice(files, limits.MEMBERS + 1)
         members = _listed([Member(info.name, partial(open_member, info)) for info in first])
         file.seek(archive.offset)
