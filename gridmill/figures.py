@@ -8,6 +8,7 @@ from gridmill_solver.passes.lookup import CAPPED_BY, COLUMNS
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Bar, Spread
+    from gridmill_models.queries.stats import Stats
 
 
 def nanoseconds(value: float) -> str:
@@ -29,6 +30,12 @@ def figure(column: str, value: float) -> str:
     if column == "solve_ns":
         return nanoseconds(value)
     return f"{value:,.1f}" if COLUMNS[column].tenths else f"{value:,.1f}".removesuffix(".0")
+
+
+def bounds(stats: "Stats", column: str) -> int:
+    """Count the rows that have only a lower bound in a column."""
+    flag = COLUMNS.get(CAPPED_BY.get(column, ""))
+    return (flag and flag.figure and getattr(stats, flag.figure)) or 0
 
 
 def percentile(column: str, spread: "Spread", name: str, bounds: int) -> str:

@@ -134,6 +134,10 @@ def _progress() -> Iterator[ProgressDisplay]:
     except KeyboardInterrupt:
         if (job := display.job) is None:
             say("Interrupted before a job was made.")
+        elif job.solved and job.passes:
+            say(
+                f"Interrupted. `{to_type('worker --burst')}` finishes the analyses of job {job.id}."
+            )
         elif job.reloadable:
             say(f"Interrupted. Run the same command (without --again) to resume job {job.id}.")
         elif job.loaded:

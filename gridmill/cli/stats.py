@@ -12,10 +12,10 @@ from gridmill.cli.options import as_json, open_reader, settings
 from gridmill.cli.results import warn_if_unfinished
 from gridmill.cli.summary import as_data
 from gridmill.cli.terminal import show, show_json, show_table
-from gridmill.figures import percentile, span, value
+from gridmill.figures import bounds, percentile, span, value
 from gridmill.wording import analyses, duration, place, plain
 from gridmill_solver.passes.declare import Kind
-from gridmill_solver.passes.lookup import CAPPED_BY, COLUMNS, FIGURES
+from gridmill_solver.passes.lookup import FIGURES
 
 if TYPE_CHECKING:
     from gridmill_models.queries.spread import Spread
@@ -89,17 +89,14 @@ def _figures(jobs: list["Stats"]) -> Iterator[Row]:
         elif any(found):
             yield from _section(column.title)
             if column.kind is Kind.number:
-                flag = CAPPED_BY.get(column.name)
-                counted = COLUMNS[flag].figure if flag else None
-                bounds = [(counted and getattr(one, counted)) or 0 for one in jobs]
-                yield from _spread(column.name, found, bounds)
+                yield from _spread(column.name, found, [bounds(one, column.name) for one in jobs])
             else:
                 yield from _bars([counts or {} for counts in found], list(column.words))
 
 
-def _spread(column: str, spreads: list["Spread | None"], bounds: list[int]) -> Iterator[Row]:
+def _spread(column: str, spreads: list["Spread | None"], capped: list[int]) -> Iterator[Row]:
     for label, name in (("median", "median"), ("99th percentile", "p99"), ("maximum", "max")):
-        pairs = zip(spreads, bounds, strict=True)
+        pairs = zip(spreads, capped, strict=True)
         yield f"  {label}", [percentile(column, s, name, n) if s else "" for s, n in pairs]
     histograms = [spread.histogram if spread else [] for spread in spreads]
     bars = sorted((bar for bars in histograms for bar in bars), key=lambda bar: bar.low)

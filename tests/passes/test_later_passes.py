@@ -159,3 +159,12 @@ def test_a_call_that_is_refused_queues_nothing(solved):
     with pytest.raises(InputError, match="number of workers"):
         solved.mill.analyze(1, "grade", workers=0)
     assert passes(solved) == []
+
+
+def test_rows_are_not_read_on_once_their_analysis_gets_other_options(solved):
+    solved.mill.analyze(1, "count", count_limit=3)
+    counts, plain = solved.mill.results(1), solved.mill.results(1, columns=["status"])
+    solved.mill.analyze(1, "count", count_limit=9, wait=False)
+    with pytest.raises(GridmillError, match="other options while it was read"):
+        counts.read_all()
+    assert len(plain.read_all()) == 1000

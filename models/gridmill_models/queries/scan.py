@@ -34,9 +34,9 @@ from gridmill_models.queries import packed
 from gridmill_models.queries.columns import is_users_text, schema_of
 from gridmill_models.queries.selection import Selection
 from gridmill_models.tables import Chunk, JobGap, Result, Submission
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, NextStep
 from gridmill_solver.passes.declare import Kind
-from gridmill_solver.passes.lookup import FILTERS
+from gridmill_solver.passes.lookup import ANALYSIS_OF, FILTERS, options_of
 
 WINDOW_ROWS = 40_000
 _WINDOW_CHUNKS = 16
@@ -186,10 +186,26 @@ class Scan:
                 f"Job {self.job_id} is deleted, wholly or in part, so it cannot be read to its end."
             )
 
+    def _require_same_options(self, connection: Connection, names: Sequence[str]) -> None:
+        """Refuse rows that a later pass may have begun to overwrite, such as on another scale."""
+        used = [*names, *(FILTERS[name].name for name in self._selection.filters)]
+        if before := options_of(
+            {ANALYSIS_OF[n] for n in used if n in ANALYSIS_OF}, self.job.options
+        ):
+            now = connection.execute(
+                select(Submission.options).filter_by(id=self.job_id)
+            ).scalar_one()
+            if not before.items() <= now.items():
+                raise GridmillError(
+                    f"Job {self.job_id} was analysed with other options while it was read",
+                    NextStep.of("wait", self.job_id, purpose="and then try again"),
+                )
+
     def _fetch(self, query: Select[Any], names: Sequence[str]) -> pa.RecordBatch:
         with self.database.read() as connection:
             batch = packed.fetch(connection, query, schema_of(self._stored(names), self._as_text))
             self.require_whole(connection)
+            self._require_same_options(connection, names)
         if (np.diff(batch["seq"].to_numpy()) < 0).any():
             batch = batch.sort_by("seq")
         for name in self._constants.keys() & set(names):

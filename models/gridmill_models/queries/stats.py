@@ -52,11 +52,11 @@ class StatsCollector:
     """Sums up a job's rows. It remembers the chunks it has read, until one is written anew."""
 
     def __init__(self, database: Database, job: JobStatus) -> None:
-        self._scan = Scan(database, job, EVERYTHING)
+        self._database = database
         self._begin(job)
 
     def _begin(self, job: JobStatus) -> None:
-        self._job = job
+        self._job, self._scan = job, Scan(self._database, job, EVERYTHING)
         self._read: dict[int, datetime | None] = {}
         self._rows = 0
         self._columns = [column for column in declared_columns(job) if column.figure]
@@ -73,7 +73,7 @@ class StatsCollector:
     def stats(self, job: JobStatus, seconds: float = math.inf) -> Stats:
         """Read the chunks that are new, for about `seconds` at most, and sum up."""
         self._catch_up(job, time.monotonic() + seconds)
-        database = self._scan.database
+        database = self._database
         hardest = self._hardest.drop_null()["seq"].to_pylist()
         shown = _HARDEST_COLUMNS + _RATING_COLUMNS * has_column(job, "rating")
         return Stats(
@@ -93,7 +93,7 @@ class StatsCollector:
 
     def _catch_up(self, job: JobStatus, deadline: float) -> None:
         query = select(Chunk.first_seq, Chunk.size, Chunk.finished_at).order_by(Chunk.first_seq)
-        with self._scan.database.read() as connection:
+        with self._database.read() as connection:
             done = connection.execute(query.filter_by(job_id=job.id, state="done")).all()
             self._scan.require_whole(connection)
         stamps = {chunk.first_seq: chunk.finished_at for chunk in done}
