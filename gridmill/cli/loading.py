@@ -135,9 +135,7 @@ def _progress() -> Iterator[ProgressDisplay]:
         if (job := display.job) is None:
             say("Interrupted before a job was made.")
         elif job.solved and job.passes:
-            say(
-                f"Interrupted. `{to_type('worker --burst')}` finishes the analyses of job {job.id}."
-            )
+            say(f"Interrupted. `{to_type('worker --burst')}` goes on analysing job {job.id}.")
         elif job.reloadable:
             say(f"Interrupted. Run the same command (without --again) to resume job {job.id}.")
         elif job.loaded:

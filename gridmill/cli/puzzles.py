@@ -30,7 +30,7 @@ def read_puzzle(puzzle: str) -> "Grids":
         return parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)
     except (InputError, UnicodeError) as error:
         hint = " For a file, use `gridmill run`." if Path(puzzle[:200]).exists() else ""
-        raise InputError(f"The puzzle cannot be read: {str(error).rstrip('.')}.{hint}") from None
+        raise InputError(f"That is not a puzzle: {str(error).rstrip('.')}.{hint}") from None
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".

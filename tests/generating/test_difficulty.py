@@ -40,7 +40,6 @@ def test_each_puzzle_has_the_level_asked_for(level, options):
         ({"rating": "2.3-2.7", "level": "hard"}, {2.5, 2.6}),
         ({"rating": "1.5-1.7", "grade": "locked_candidates"}, {1.7}),
     ],
-    ids=str,
 )
 def test_a_range_of_ratings_includes_both_ends(options, ratings):
     assert set(rated_afresh(60, **options).ratings) == ratings
