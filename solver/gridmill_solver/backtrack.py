@@ -1,142 +1,167 @@
 """The textbook solver, and the reference that `fast` is tested against.
 
-Tables record which digits each row, column and box holds. Walk the blanks in reading order. At
-each, place the next digit that none of its three tables holds and go on; when there is none, go
-back to the blank before. Every placement counts as a guess.
+Each row, column and box has the set of digits that it still lacks, as bits. Walk the blanks in
+reading order. At each, place the next digit that all three of its units lack and go on; when there
+is none, go back to the blank before. Every placement counts as a guess.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
-from gridmill_solver.jit import inline, kernel
-from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, must_pause
+from gridmill_solver.jit import inline, kernel, routine
+from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, lowest_bit, must_pause
 from gridmill_solver.tally import PAUSED, Tally, verdict
 from gridmill_solver.terms import CELLS, Status
+from gridmill_solver.vector.memory import Integers, Memory, Struct, integers
 
-GUESSES_BETWEEN_POLLS = 1 << 14
+GUESSES_BETWEEN_POLLS = 1 << 16
+ANY_DIGIT = 0b1_1111_1111
 
 
-class Board(NamedTuple):
+class Board(Struct):
     """The search so far, kept between calls so that it can pause inside a puzzle."""
 
-    grid: NDArray[np.uint8]
-    row_holds: NDArray[np.bool_]
-    column_holds: NDArray[np.bool_]
-    box_holds: NDArray[np.bool_]
-    blanks: NDArray[np.int64]
-    place: NDArray[np.int64]
+    row_lacks: Integers = integers(9)
+    column_lacks: Integers = integers(9)
+    box_lacks: Integers = integers(9)
+
+    # For each blank, in reading order.
+    row: Integers = integers(CELLS)
+    column: Integers = integers(CELLS)
+    box: Integers = integers(CELLS)
+    options: Integers = integers(CELLS + 1)
+    """The digits that fit and have not failed yet. A filled blank holds the lowest of them."""
+
+    puzzle: int = integers()
+    blanks: int = integers()
+    filled: int = integers()
+    found: int = integers()
 
 
-# The items of `Board.place`.
-PUZZLE, BLANK_COUNT, FILLED, FOUND = range(4)
+view_board = Board.viewer()
 
 
-def new_board() -> Board:
-    rows, columns, boxes = np.zeros((3, 9, 10), np.bool_)
-    grid, blanks = np.zeros(CELLS, np.uint8), np.zeros(CELLS, np.int64)
-    return Board(grid, rows, columns, boxes, blanks, np.zeros(4, np.int64))
-
-
-@inline
-def _units(cell: int) -> tuple[int, int, int]:
-    row, column = cell // 9, cell % 9
-    return row, column, row // 3 * 3 + column // 3
-
-
-@inline
-def _fits(board: Board, cell: int, digit: int) -> bool:
-    row, column, box = _units(cell)
-    return not (
-        board.row_holds[row, digit]
-        | board.column_holds[column, digit]
-        | board.box_holds[box, digit]
-    )
+def new_board() -> Memory:
+    return Board.allocate()
 
 
 @inline
-def _mark(board: Board, cell: int, digit: int, held: bool) -> None:
-    row, column, box = _units(cell)
-    board.row_holds[row, digit] = held
-    board.column_holds[column, digit] = held
-    board.box_holds[box, digit] = held
-    board.grid[cell] = digit if held else 0
+def _units(board: Board, blank: int) -> tuple[int, int, int]:
+    return board.row[blank], board.column[blank], board.box[blank]
+
+
+@inline
+def _fitting(board: Board, units: tuple[int, int, int]) -> int:
+    row, column, box = units
+    return board.row_lacks[row] & board.column_lacks[column] & board.box_lacks[box]
+
+
+@inline
+def _toggle(board: Board, units: tuple[int, int, int], digit: int) -> None:
+    """Place a digit, given as its bit, or take it back."""
+    row, column, box = units
+    board.row_lacks[row] ^= digit
+    board.column_lacks[column] ^= digit
+    board.box_lacks[box] ^= digit
+
+
+@inline
+def _lowest(digits: int) -> int:
+    return digits & -digits
 
 
 @inline
 def _enter_givens(board: Board, puzzle: Grids) -> bool:
     """Start on a puzzle. False if its givens clash."""
     for unit in range(9):
-        for digit in range(10):
-            board.row_holds[unit, digit] = False
-            board.column_holds[unit, digit] = False
-            board.box_holds[unit, digit] = False
-    blank_count = 0
+        board.row_lacks[unit] = board.column_lacks[unit] = board.box_lacks[unit] = ANY_DIGIT
+    blanks = 0
     for cell in range(CELLS):
+        row, column = cell // 9, cell % 9
+        units = row, column, row // 3 * 3 + column // 3
         if puzzle[cell] == 0:
-            board.grid[cell] = 0
-            board.blanks[blank_count] = cell
-            blank_count += 1
-        elif _fits(board, cell, puzzle[cell]):
-            _mark(board, cell, puzzle[cell], True)
+            board.row[blanks], board.column[blanks], board.box[blanks] = units
+            blanks += 1
+        elif _fitting(board, units) >> (puzzle[cell] - 1) & 1:
+            _toggle(board, units, 1 << (puzzle[cell] - 1))
         else:
             return False
-    board.place[BLANK_COUNT], board.place[FILLED], board.place[FOUND] = blank_count, 0, 0
+    board.blanks, board.filled, board.found = blanks, 0, 0
+    board.options[0] = _fitting(board, _units(board, 0))
     return True
 
 
-@inline
-def _place_next_digit(board: Board, cell: int) -> bool:
-    """Replace the cell's digit by the next that fits. False, and a blank, if there is none."""
-    previous = board.grid[cell]
-    _mark(board, cell, previous, False)
-    for digit in range(previous + 1, 10):
-        if _fits(board, cell, digit):
-            _mark(board, cell, digit, True)
-            return True
-    return False
+@routine
+def _keep_solution(board: Board, puzzle: Grids, solution: Grids) -> None:
+    blank = 0
+    for cell in range(CELLS):
+        solution[cell] = puzzle[cell] or lowest_bit(board.options[blank]) + 1
+        blank += puzzle[cell] == 0
+    board.found += 1
 
 
-@inline
-def _search(board: Board, tally: Tally, index: int, max_guesses: int) -> int:
-    """Go on to the puzzle's status, or for a while and return `PAUSED`."""
-    place = board.place
-    while place[FILLED] >= 0 and place[FOUND] < 2:
-        if place[FILLED] == place[BLANK_COUNT]:
-            for cell in range(CELLS):
-                tally.solutions[index, cell] = board.grid[cell]
-            place[FOUND] += 1
-            place[FILLED] -= 1
-        elif not _place_next_digit(board, board.blanks[place[FILLED]]):
-            place[FILLED] -= 1
-        elif tally.guesses[index] == max_guesses:
-            return Status.gave_up.value
+@routine
+def _walk(board: Board, allowance: int) -> int:
+    """Place digits and take them back, and return how many were placed.
+
+    It ends on a full grid, before the first blank, or when it may place no more.
+    """
+    blank, blanks, placed = board.filled, board.blanks, 0
+    options = board.options[blank]
+    while True:
+        if options:
+            if placed == allowance:
+                break
+            board.options[blank] = options
+            _toggle(board, _units(board, blank), _lowest(options))
+            blank, placed = blank + 1, placed + 1
+            if blank == blanks:
+                options = 0
+                break
+            options = _fitting(board, _units(board, blank))
         else:
-            place[FILLED] += 1
-            tally.guesses[index] += 1
-            if tally.guesses[index] % GUESSES_BETWEEN_POLLS == 0:
-                return PAUSED
-    return verdict(place[FOUND])
+            blank -= 1
+            if blank < 0:
+                break
+            failed = _lowest(board.options[blank])
+            _toggle(board, _units(board, blank), failed)
+            options = board.options[blank] ^ failed
+    board.filled = blank
+    board.options[max(blank, 0)] = options
+    return placed
+
+
+@inline
+def _search(board: Board, puzzle: Grids, tally: Tally, index: int, max_guesses: int) -> int:
+    """Search for a while. Returns the puzzle's status, or `PAUSED`."""
+    if board.blanks:
+        allowance = min(max_guesses - tally.guesses[index], GUESSES_BETWEEN_POLLS)
+        tally.guesses[index] += _walk(board, allowance)
+    if board.filled == board.blanks:
+        _keep_solution(board, puzzle, tally.solutions[index])
+    elif board.filled >= 0 and tally.guesses[index] == max_guesses:
+        return Status.gave_up.value
+    finished = board.filled < 0 or board.found == 2 or board.blanks == 0
+    return verdict(board.found) if finished else PAUSED
 
 
 @kernel
 def advance(
-    board: Board, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
+    memory: Memory, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
 ) -> bool:
     """Work for one turn. True once every puzzle has its status."""
-    turn_ends = end_of_turn()
+    board, turn_ends = view_board(memory), end_of_turn()
     before = clock_ns(THREAD_CLOCK)
-    while board.place[PUZZLE] < len(puzzles):
+    while board.puzzle < len(puzzles):
         if must_pause(flag, turn_ends):
             return False
-        index = board.place[PUZZLE]
+        index = board.puzzle
         if tally.status[index] == PAUSED or _enter_givens(board, puzzles[index]):
-            tally.status[index] = _search(board, tally, index, max_guesses)
+            tally.status[index] = _search(board, puzzles[index], tally, index, max_guesses)
         else:
             tally.status[index] = Status.invalid.value
-        board.place[PUZZLE] += tally.status[index] != PAUSED
+        board.puzzle += tally.status[index] != PAUSED
         now = clock_ns(THREAD_CLOCK)
         tally.effort[index] += now - before
         before = now
