@@ -1,4 +1,4 @@
-"""The `fast` solver against any others, on one thread."""
+"""One of the solvers against any others, on one thread."""
 
 import argparse
 import contextlib
@@ -19,17 +19,20 @@ from gridmill_solver.check import completes
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.machine import VECTOR_BITS
 from gridmill_solver.solve import solve
-from gridmill_solver.terms import Status
+from gridmill_solver.terms import DEFAULT_SOLVER, SOLVERS, Status
 
 Solver = Callable[[Grids], Answers]
 
 CHUNK_SIZE = DEFAULT_CHUNK_SIZE["fast"]
+NO_LIMIT = 1 << 62
+"""On guesses, as a peer has none."""
 ENOUGH_SECONDS = 10
 """A solver that has spent this long on a set is not timed on it again."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("--solver", choices=SOLVERS, default=DEFAULT_SOLVER, help="the solver to measure")
     add("--data", type=Path, help="a folder with the standard sets; without it, generate puzzles")
     add("--set", action="append", choices=STANDARD_SETS, help="measure only this standard set")
     add("--generate", type=positive, default=CHUNK_SIZE, help="puzzles in a generated set")
@@ -49,13 +52,13 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--set picks from a folder of standard sets; name it with --data.")
     sets = standard_sets(args.data, args.set) if args.data else generated_sets(args.generate)
     with contextlib.ExitStack() as running:
-        solvers: dict[str, Solver] = {"fast": _fast}
+        solvers: dict[str, Solver] = {args.solver: functools.partial(_own, args.solver)}
         for name, command in args.peer:
             if name in solvers:
                 raise InputError(f"Two solvers are named {name}; give the peer another name.")
             solvers[name] = running.enter_context(contextlib.closing(Peer(command)))
         peers = list(solvers)[1:]
-        titles = ["set", "puzzles", *solvers, *(f"{name} ÷ fast" for name in peers)]
+        titles = ["set", "puzzles", *solvers, *(f"{name} ÷ {args.solver}" for name in peers)]
         widths = [16, *(max(7, len(title)) for title in titles[1:])]
         print(f"CPU microseconds a puzzle on {cpu_name()}, with {VECTOR_BITS} lanes\n")
         print(table_row(titles, widths))
@@ -63,15 +66,15 @@ def run(args: argparse.Namespace) -> None:
         for puzzle_set in sets:
             count, seconds = len(puzzle_set.puzzles), _measure(solvers, puzzle_set, args.repeats)
             times = [figure(1e6 * each / count) for each in seconds.values()]
-            ratios = [figure(seconds[name] / seconds["fast"]) for name in peers]
+            ratios = [figure(seconds[name] / seconds[args.solver]) for name in peers]
             print(table_row([puzzle_set.name, f"{count:,}", *times, *ratios], widths), flush=True)
 
 
-def _fast(puzzles: Grids) -> Answers:
+def _own(solver: str, puzzles: Grids) -> Answers:
     seconds, statuses, solutions = 0.0, [], []
     for start in range(0, len(puzzles), CHUNK_SIZE):
         began = time.thread_time()
-        solved = solve(puzzles[start : start + CHUNK_SIZE])
+        solved = solve(puzzles[start : start + CHUNK_SIZE], solver=solver, max_guesses=NO_LIMIT)
         seconds += time.thread_time() - began
         statuses.append(solved.status)
         solutions.append(solved.solutions)
@@ -102,7 +105,7 @@ def _measure(solvers: dict[str, Solver], puzzle_set: PuzzleSet, repeats: int) ->
 
 def _known_verdicts(puzzle_set: PuzzleSet) -> NDArray[np.uint8]:
     """Those of `fast`, once their counts are seen to be the set's."""
-    status = _fast(puzzle_set.puzzles).status
+    status = _own("fast", puzzle_set.puzzles).status
     unique = len(status) - puzzle_set.multiple - puzzle_set.unsolvable
     if np.bincount(status, minlength=3).tolist() != [
         unique,

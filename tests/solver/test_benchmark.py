@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks import solvers
 from gridmill_solver.errors import GridmillError
+from gridmill_solver.terms import SOLVERS
 
 PEER = """
 import sys
@@ -19,17 +20,19 @@ while count := sys.stdin.readline():
 """
 
 
-def benchmark(answer):
+def benchmark(answer, *options):
     parser = argparse.ArgumentParser()
     solvers.add_arguments(parser)
     peer = shlex.join([sys.executable, "-c", PEER.format(answer=answer)])
-    solvers.run(parser.parse_args(["--generate", "100", "--repeats", "2", "--peer", f"it={peer}"]))
+    sizes = ["--generate", "100", "--repeats", "2"]
+    solvers.run(parser.parse_args([*sizes, "--peer", f"it={peer}", *options]))
 
 
-def test_a_peer_is_listed_with_the_time_that_it_reports(capsys):
-    benchmark("'1 ' + solution")
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_peer_is_listed_with_the_time_that_it_reports(solver, capsys):
+    benchmark("'1 ' + solution", "--solver", solver)
     header, _, *rows = (line.split("|") for line in capsys.readouterr().out.splitlines()[2:])
-    assert [cell.strip() for cell in header[3:6]] == ["fast", "it", "it ÷ fast"]
+    assert [cell.strip() for cell in header[3:6]] == [solver, "it", f"it ÷ {solver}"]
     assert [row[4].strip() for row in rows] == ["2,000"] * 3
 
 

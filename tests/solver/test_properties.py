@@ -7,6 +7,7 @@ import pytest
 from gridmill_solver import scalar
 from gridmill_solver.arrays import Stop
 from gridmill_solver.check import completes
+from gridmill_solver.grids import UNITS
 from gridmill_solver.jit import read_only
 from gridmill_solver.solve import solve, warm_up
 from gridmill_solver.symmetry import scramble
@@ -14,6 +15,41 @@ from gridmill_solver.tally import new_tally
 from gridmill_solver.terms import SOLVERS, Status
 from gridmill_solver.vector.planes import LANES
 from tests.solver.samples import mixed, outcome, unique_puzzles
+
+PEERS = [np.setdiff1d(UNITS[(cell == UNITS).any(axis=1)], cell).tolist() for cell in range(81)]
+
+
+def textbook(grid, solutions):
+    """Collect up to two solutions, and return how many digits were placed on the way."""
+    if 0 not in grid:
+        solutions.append(list(grid))
+        return 0
+    cell, placed = grid.index(0), 0
+    for digit in sorted(set(range(1, 10)) - {grid[peer] for peer in PEERS[cell]}):
+        if len(solutions) < 2:
+            placed += 1 + textbook([*grid[:cell], digit, *grid[cell + 1 :]], solutions)
+    return placed
+
+
+def test_backtrack_takes_the_steps_of_the_textbook():
+    solved = solve(mixed(), solver="backtrack", max_guesses=500)
+    assert np.bincount(solved.status)[: Status.invalid].min() > 10
+    for index in np.flatnonzero(solved.status < Status.invalid):
+        solutions = []
+        assert textbook(mixed()[index].tolist(), solutions) == solved.guesses[index]
+        assert (solutions or [[0] * 81])[-1] == solved.solutions[index].tolist()
+
+
+def test_puzzles_that_fall_to_naked_singles_hardly_ever_take_fast_a_guess():
+    puzzles = unique_puzzles(2000, 28)
+    grids = puzzles.astype(np.int16)
+    for _ in range(30):
+        candidates = 0b11_1111_1110 & ~np.bitwise_or.reduce((1 << grids)[:, PEERS], axis=2)
+        single = (grids == 0) & (candidates & (candidates - 1) == 0)
+        grids[single] = np.log2(candidates[single])
+    easy = grids.all(axis=1)
+    assert easy.sum() > 100
+    assert (solve(puzzles[easy]).guesses > 0).mean() < 0.01
 
 
 def test_the_two_solvers_agree():

@@ -32,10 +32,10 @@ from gridmill_solver import machine
 machine.IS_ARM = False
 from gridmill_solver.jit import routine
 from gridmill_solver.lanes.state import State, view_state
-from gridmill_solver.lanes.sweep import sweep
+from gridmill_solver.lanes.sweep import BOX_ORDER, sweep
 from numba import typeof
 
-routine(lambda memory: sweep(view_state(memory))).compile((typeof(State.allocate()),))
+routine(lambda memory: sweep(view_state(memory), BOX_ORDER)).compile((typeof(State.allocate()),))
 (code,) = sweep.inspect_llvm().values()
 llvm.initialize_all_targets()
 llvm.initialize_all_asmprinters()

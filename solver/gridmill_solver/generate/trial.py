@@ -20,7 +20,7 @@ from gridmill_solver.lanes.state import (
     crossings,
     stack_mates,
 )
-from gridmill_solver.lanes.sweep import BOX_ORDER, lines_left, place_singles
+from gridmill_solver.lanes.sweep import BOX_ORDER, homeless, is_valid, lines_left, place_singles
 from gridmill_solver.lanes.undo import lies_in, undo
 from gridmill_solver.vector.lanes import any_lane, spread
 from gridmill_solver.vector.logic import all_of, any_of
@@ -92,7 +92,7 @@ def _begin(state: State, trials: Trials) -> None:
 
 @routine
 def _sweep(state: State, trials: Trials) -> Plane:
-    """`lanes.sweep`, without the barred candidate. Returns the lanes that met a dead end."""
+    """`lanes.sweep`, without the barred candidate. Returns the lanes that starved a spot."""
     dead = nowhere(state.busy)
     for turn in range(BOXES):
         box = BOX_ORDER[turn]
@@ -107,7 +107,7 @@ def _sweep(state: State, trials: Trials) -> Plane:
             state.allowed[digit] = allowed
             once, twice = once | allowed, select(allowed, once, twice)
         state.not_single[:] = twice
-        dead, _ = place_singles(state, box, dead, dead)
+        dead |= place_singles(state, box)[0]
     return dead
 
 
@@ -124,33 +124,14 @@ def _choose(state: State, trials: Trials, guessing: Plane) -> None:
 
 
 @inline
-def _is_valid(state: State) -> Plane:
-    """Whether each digit is placed in every row of each band, and every column of each stack.
-
-    A guess made before the sweeps have settled can clash in a way that they no longer see.
-    """
-    valid = ~any_of(state.unplaced[:])
-    for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
-        beside, further_beside = band_mates(box)
-        below, further_below = stack_mates(box)
-        rows, columns = state.rows, state.columns
-        for digit in range(DIGITS):
-            valid &= all_of(rows[box, digit] | rows[beside, digit] | rows[further_beside, digit])
-            valid &= all_of(
-                columns[box, digit] | columns[below, digit] | columns[further_below, digit]
-            )
-    return valid
-
-
-@inline
 def play_round(state: State, trials: Trials) -> tuple[Plane, Plane]:
     """Returns the lanes that have found a solution, and those that have shown there is none."""
     _begin(state, trials)
-    met_dead_end = _sweep(state, trials) | _sweep(state, trials)
+    met_dead_end = _sweep(state, trials) | _sweep(state, trials) | homeless(state)
     state.round += 1
     alive = state.busy & ~met_dead_end
     full = all_of(state.filled[:])
-    solved, guessing = alive & full & _is_valid(state), alive & ~full
+    solved, guessing = alive & full & is_valid(state), alive & ~full
     dead = state.busy & ~(solved | guessing)
     retreating = dead & any_of(state.depth[:])
     if any_lane(guessing):

@@ -2,7 +2,7 @@
 
 state.py     what is known of each puzzle; read it first
 sweep.py     the rules that place digits
-choose.py    where to guess when they place none
+choose.py    where to guess when they are stuck
 guess.py     how a guess is made, and its other options kept
 undo.py      how a guess is taken back
 exchange.py  how puzzles enter the lanes, and solutions leave

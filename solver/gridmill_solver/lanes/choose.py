@@ -1,11 +1,18 @@
-"""Where to guess, in the lanes whose last sweep placed nothing.
+"""Where to guess, in the lanes that are stuck.
 
-The best spot has two candidates, or failing that three. Among those it has the most open spots in
-its row, column and box, because that is where a guess has the most consequences.
+The best spot has few candidates, and a guess there has many consequences. So its box and its lines
+should be open, but its own two triads full: the digits that a triad lacks are mostly those of its
+other open spots, and to guess among them tells the rest of the grid little. Each spot has a cost,
+and the lowest wins. The weights were found by trial, and those near them do about as well.
 
-A sparse puzzle often has no spot with two candidates. A wider guess there can bury a contradiction
-under thousands of harmless choices. So it guesses instead between the two spots of a digit, in the
-emptiest box that has such a digit.
+    4   for each candidate
+    3   for each open spot of its row in the box, and of its column in the box
+    2   for each filled spot of the box
+    1   for each filled spot of its row and column outside the box
+
+In a sparse puzzle even the best spot may have many candidates, and such a guess can bury a
+contradiction under thousands of harmless choices. With four or more, it guesses instead between
+the two spots of a digit, in the emptiest box that has such a digit.
 
 Lanes cannot each follow their own index. So the choice is made by marking: a box or spot is marked
 in the lanes where it beats all before it, and a lane's last mark is its best.
@@ -23,7 +30,6 @@ from gridmill_solver.lanes.state import (
     by_column,
     by_row,
     crossings,
-    row_and_column,
     stack_mates,
     triads,
 )
@@ -36,18 +42,47 @@ from gridmill_solver.vector.logic import (
     last_only,
     odd,
     several,
+    weighted_sum,
 )
 from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select, zeros
 
-SCORE_BITS = 7
+COST_BITS = 8
+"""Seven for the sum, and above them one that is set for a filled spot."""
 
 
 @circuit
-def _score(candidates: Planes, open_peers: Planes) -> Planes:
-    """A number that is higher for a better guess. An open spot has two candidates or more."""
-    ones, _twos, fours, eights = count(candidates)
-    two_or_three = ~(fours | eights)
-    return Planes((*open_peers, two_or_three, two_or_three & ~ones))
+def _line_cost(own: Planes, one_mate: Planes, other_mate: Planes) -> Planes:
+    """From the counts of filled spots in a line's three triads. Inverted, they count the open."""
+    return weighted_sum([(3, ~own), (1, one_mate), (1, other_mate)], 4)
+
+
+@circuit
+def _row_and_box_cost(line_cost: Planes, filled_in_box: Planes) -> Planes:
+    return weighted_sum([(1, line_cost), (2, filled_in_box)], 5)
+
+
+@circuit
+def _spot_and_column_cost(candidates: Planes, line_cost: Planes, filled: Plane) -> Planes:
+    each_candidate = [(4, Planes([candidate])) for candidate in candidates]
+    return Planes((*weighted_sum([(1, line_cost), *each_candidate], 6), filled))
+
+
+@circuit
+def _whole_cost(spot_and_column: Planes, row_and_box: Planes) -> Planes:
+    *partial, filled = spot_and_column
+    return Planes((*add(Planes(partial), row_and_box, COST_BITS - 1), filled))
+
+
+@circuit
+def _lesser(so_far: Planes, cost: Planes) -> tuple[Planes, Plane]:
+    """The lower of two costs, and whether that is the second."""
+    leads = greater(so_far, cost)
+    return select(leads, cost, so_far), leads
+
+
+@circuit
+def _four_or_more(planes: Planes) -> Plane:
+    return any_of(Planes(count(planes)[2:]))
 
 
 @circuit
@@ -66,31 +101,37 @@ def _has_two_spots(rows: Planes, columns: Planes) -> Plane:
 
 
 @inline
-def _mark_spots(state: State) -> Plane:
-    """Returns the lanes whose best spot has two candidates."""
-    in_row, in_column = state.open_in_row, state.open_in_column
+def _cost_in_row(state: State, box: int, row: int, column: int) -> Planes:
+    """The part of a spot's cost that it does not share with the rest of its row."""
+    candidates = state.rows[box, :, row] & state.columns[box, :, column]
+    filled = state.filled[box, LINES * row + column]
+    return _spot_and_column_cost(candidates, state.column_cost[column], filled)
+
+
+@inline
+def _mark_spots(state: State) -> None:
+    in_row, in_column = state.filled_in_row, state.filled_in_column
     for box in range(BOXES):
-        in_row[box], in_column[box] = _count_triads(~state.filled[box])
-    best = zeros(state.busy, SCORE_BITS)
+        in_row[box], in_column[box] = _count_triads(state.filled[box])
+    best = ~zeros(state.busy, COST_BITS)
     for box in range(BOXES):
         beside, further_beside = band_mates(box)
         below, further_below = stack_mates(box)
         in_box = add(add(in_row[box, 0], in_row[box, 1], 3), in_row[box, 2], 4)
-        for line in range(LINES):
-            along_row = add(in_row[beside, line], in_row[further_beside, line], 3)
-            along_column = add(in_column[below, line], in_column[further_below, line], 3)
-            state.open_in_box_or_row[line] = add(in_box, along_row, 4)
-            state.open_along_column[line] = along_column
-        for spot in range(SPOTS):
-            row, column = row_and_column(spot)
-            candidates = state.rows[box, :, row] & state.columns[box, :, column]
-            open_peers = add(state.open_in_box_or_row[row], state.open_along_column[column], 5)
-            score = _score(candidates, open_peers)
-            leads = greater(score, best) & ~state.filled[box, spot]
-            best = select(leads, score, best)
-            state.spot_marks[box, spot] = leads
+        for column in range(LINES):
+            state.column_cost[column] = _line_cost(
+                in_column[box, column], in_column[below, column], in_column[further_below, column]
+            )
+        for row in range(LINES):
+            least = _cost_in_row(state, box, row, 0)
+            least, middle_leads = _lesser(least, _cost_in_row(state, box, row, 1))
+            least, right_leads = _lesser(least, _cost_in_row(state, box, row, 2))
+            along = _line_cost(in_row[box, row], in_row[beside, row], in_row[further_beside, row])
+            best, leads = _lesser(best, _whole_cost(least, _row_and_box_cost(along, in_box)))
+            state.spot_marks[box, LINES * row] = leads
+            state.spot_marks[box, LINES * row + 1] = leads & middle_leads
+            state.spot_marks[box, LINES * row + 2] = leads & right_leads
         state.box_marks[box] = any_of(state.spot_marks[box])
-    return best[SCORE_BITS - 1]
 
 
 @inline
@@ -109,7 +150,7 @@ def _mark_boxes_for_a_digit(state: State, lanes: Plane) -> Plane:
     return any_of(most_open)
 
 
-@inline
+@routine
 def _fetch_chosen_box(state: State) -> None:
     """Copy each lane's own box to the same place."""
     state.chosen_box[:] = last_only(state.box_marks[:])
@@ -149,11 +190,16 @@ def _spots_for_a_digit(state: State) -> Planes:
 
 @routine
 def choose(state: State, stuck: Plane) -> None:
-    """Set `state.choice`."""
-    by_digit = stuck & state.sparse & ~_mark_spots(state)
-    if any_lane(by_digit):
-        by_digit = _mark_boxes_for_a_digit(state, by_digit)
+    """Set `state.choice`.
+
+    A stuck lane that is sparse must have placed nothing in its last skim. Otherwise one of a
+    digit's two spots might have been filled since.
+    """
+    _mark_spots(state)
     _fetch_chosen_box(state)
     state.choice[:] = _digits_for_a_spot(state)
+    by_digit = stuck & state.sparse & _four_or_more(state.chosen_digit[:])
     if any_lane(by_digit):
+        by_digit = _mark_boxes_for_a_digit(state, by_digit)
+        _fetch_chosen_box(state)
         state.choice[:] = select(by_digit, _spots_for_a_digit(state), state.choice[:])

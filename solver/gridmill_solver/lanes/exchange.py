@@ -21,6 +21,7 @@ from gridmill_solver.lanes.state import (
     stack_mates,
     triads,
 )
+from gridmill_solver.lanes.sweep import lines_left
 from gridmill_solver.native import read_word, write_word
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import lanes_in
@@ -35,7 +36,7 @@ from gridmill_solver.vector.logic import (
     transpose_eight,
 )
 from gridmill_solver.vector.memory import Table, in_lane, words_of
-from gridmill_solver.vector.planes import Plane, Planes, nowhere, select, zeros
+from gridmill_solver.vector.planes import Plane, nowhere, select, zeros
 
 BLOCKS = 5
 LAST_CELL = CELLS - 1
@@ -134,18 +135,10 @@ def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
 
 
 @inline
-def _given_lines(state: State, lines: Table, box: int, digit: int) -> Planes:
-    given: Planes = lines[box, digit] & ~state.unplaced[box, digit]
-    return given
-
-
-@inline
-def _repeats(state: State, lines: Table, digit: int, box: int, mates: tuple[int, int]) -> Plane:
-    """Whether two of three boxes give the digit in the same line."""
-    first = _given_lines(state, lines, box, digit)
-    second = _given_lines(state, lines, mates[0], digit)
-    third = _given_lines(state, lines, mates[1], digit)
-    return any_of((first & second) | ((first | second) & third))
+def _repeats(lines: Table, digit: int, box: int, mates: tuple[int, int]) -> Plane:
+    """Whether two of three boxes give the digit in the same line, and so cannot share the three."""
+    left = lines_left(lines[mates[0], digit], lines[mates[1], digit])
+    return ~any_of(left & lines[box, digit])
 
 
 @routine
@@ -158,8 +151,8 @@ def receive_puzzles(state: State, puzzles: Grids) -> Plane:
         givens = add(givens, count(state.filled[box]), 7)
     for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
         for digit in range(DIGITS):
-            clash |= _repeats(state, state.rows, digit, box, band_mates(box))
-            clash |= _repeats(state, state.columns, digit, box, stack_mates(box))
+            clash |= _repeats(state.rows, digit, box, band_mates(box))
+            clash |= _repeats(state.columns, digit, box, stack_mates(box))
     state.depth[:] &= ~arriving
     state.guesses[:] &= ~arriving
     state.sparse = select(arriving, below(givens, SPARSE_BELOW), state.sparse)

@@ -1,7 +1,7 @@
-"""The search, in rounds. After two sweeps, each busy lane is in one of four positions:
+"""The search, in rounds. After the rules, each busy lane is in one of four positions:
 
-    it placed a digit in the second sweep   it sweeps on
-    it placed none                          it guesses
+    it is still placing digits              it goes on
+    it is stuck                             it guesses
     it met a dead end                       it takes the next option of its latest guess
     it filled the grid                      the same, to look for a second solution
 
@@ -19,7 +19,7 @@ from gridmill_solver.lanes.choose import choose
 from gridmill_solver.lanes.exchange import receive_puzzles, send_solutions
 from gridmill_solver.lanes.guess import try_next_option
 from gridmill_solver.lanes.state import BOXES, DIGITS, State, view_state
-from gridmill_solver.lanes.sweep import sweep
+from gridmill_solver.lanes.sweep import BOX_ORDER, homeless, is_valid, skim, sweep
 from gridmill_solver.lanes.undo import undo
 from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, must_pause
 from gridmill_solver.tally import STRAGGLER, Tally
@@ -36,6 +36,7 @@ SPARSE_STRAGGLER_GUESSES = 128
 EXCHANGE_COST = LANES // 2
 """In rounds of one lane. Idle lanes wait until they have lost as much as an exchange costs."""
 ROUNDS_BETWEEN_POLLS = 64
+EARLY_BOXES, LATE_BOXES = np.split(BOX_ORDER, [6])
 
 
 @routine
@@ -65,13 +66,33 @@ def _guess_limit(state: State, max_guesses: int) -> Planes:
 
 
 @inline
+def _apply_rules(state: State) -> tuple[Plane, Plane]:
+    """Returns the lanes that met a dead end, and those that should not guess yet.
+
+    Most lanes guess as soon as the last few boxes yield nothing: to wait costs more than the odd
+    needless guess. A sparse puzzle waits for a whole skim, as `choose` needs. A first guess waits
+    longer still, so that a count of 0 tells which puzzles the rules solve alone.
+    """
+    skim(state, BOX_ORDER)
+    dead_early, _ = sweep(state, EARLY_BOXES)
+    dead_late, moved_in_sweep = sweep(state, LATE_BOXES)
+    moved_early = skim(state, EARLY_BOXES)
+    moved = skim(state, LATE_BOXES)
+    moved |= moved_early & state.sparse
+    moved |= (moved_early | moved_in_sweep) & ~any_of(state.guesses[:])
+    return dead_early | dead_late | homeless(state), moved
+
+
+@inline
 def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
-    first_dead, _ = sweep(state)
-    second_dead, moved = sweep(state)
+    dead, moved = _apply_rules(state)
     state.round += 1
 
-    dead = state.busy & (first_dead | second_dead)
+    dead &= state.busy
     solved = state.busy & ~dead & all_of(state.filled[:])
+    if any_lane(solved):
+        dead |= solved & ~is_valid(state)
+        solved &= ~dead
     stuck = state.busy & ~(dead | solved | moved)
     solved_again = solved & state.has_solution
     if any_lane(solved & ~solved_again):

@@ -76,10 +76,9 @@ class State(Struct):
     chosen_columns: Table = planes(DIGITS, LINES)
     box_marks: Table = planes(BOXES)
     spot_marks: Table = planes(BOXES, SPOTS)
-    open_in_row: Table = planes(BOXES, LINES, 2)
-    open_in_column: Table = planes(BOXES, LINES, 2)
-    open_in_box_or_row: Table = planes(LINES, 4)
-    open_along_column: Table = planes(LINES, 3)
+    filled_in_row: Table = planes(BOXES, LINES, 2)
+    filled_in_column: Table = planes(BOXES, LINES, 2)
+    column_cost: Table = planes(LINES, 4)
 
     # The first solution.
     has_solution: Plane = planes()
@@ -102,11 +101,6 @@ def band_mates(box: int) -> tuple[int, int]:
 @inline
 def stack_mates(box: int) -> tuple[int, int]:
     return _BELOW[box], _BELOW[_BELOW[box]]
-
-
-@inline
-def row_and_column(spot: int) -> tuple[int, int]:
-    return spot // LINES, spot % LINES
 
 
 @circuit

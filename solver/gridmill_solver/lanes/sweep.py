@@ -1,10 +1,12 @@
 """The rules. A sweep applies them to each box in turn, in every lane at once.
 
 Each box sees what the boxes before it have just learned, and each digit what the digits before
-it have just filled, so one sweep follows a chain of many steps.
+it have just filled, so one sweep follows a chain of many steps. A **skim** is a sweep that does not
+look for a spot's only candidate, and so takes little more than half the time.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridmill_solver.jit import inline, routine
 from gridmill_solver.lanes.state import (
@@ -18,6 +20,8 @@ from gridmill_solver.lanes.state import (
 )
 from gridmill_solver.vector.logic import all_of, any_of, odd, several
 from gridmill_solver.vector.planes import Plane, Planes, circuit, nowhere, select
+
+Boxes = NDArray[np.int64]
 
 BOX_ORDER = np.array([0, 4, 8, 1, 5, 6, 2, 3, 7])
 """By diagonals, which takes sparse puzzles a few sweeps less than reading order does."""
@@ -50,9 +54,9 @@ def naked_single(allowed: Planes, not_single: Planes, filled: Planes) -> Planes:
 
 
 @circuit
-def hidden_single(rows: Planes, columns: Planes) -> Plane:
-    """Whether a digit has no more than one row and one column left, and so no choice of spot."""
-    return ~(several(rows) | several(columns))
+def has_choice(rows: Planes, columns: Planes) -> Plane:
+    """Whether a digit has several rows or several columns left. If not, it is a hidden single."""
+    return several(rows) | several(columns)
 
 
 @circuit
@@ -62,14 +66,21 @@ def starved(not_single: Planes, filled: Planes) -> Plane:
 
 
 @inline
-def _find_candidates(state: State, box: int) -> None:
-    """Record where each digit is allowed, and which spots that leaves a choice."""
+def _lines_left_by_mates(state: State, box: int, digit: int) -> tuple[Planes, Planes]:
     beside, further_beside = band_mates(box)
     below, further_below = stack_mates(box)
+    return (
+        lines_left(state.rows[beside, digit], state.rows[further_beside, digit]),
+        lines_left(state.columns[below, digit], state.columns[further_below, digit]),
+    )
+
+
+@inline
+def _find_candidates(state: State, box: int) -> None:
+    """Record where each digit is allowed, and which spots that leaves a choice."""
     once = twice = state.filled[box]  # The spots with a candidate so far, and those with two.
     for digit in range(DIGITS):
-        rows = lines_left(state.rows[beside, digit], state.rows[further_beside, digit])
-        columns = lines_left(state.columns[below, digit], state.columns[further_below, digit])
+        rows, columns = _lines_left_by_mates(state, box, digit)
         allowed = crossings(rows & state.unplaced[box, digit], columns)
         state.allowed[digit] = allowed
         once, twice = once | allowed, select(allowed, once, twice)
@@ -77,31 +88,89 @@ def _find_candidates(state: State, box: int) -> None:
 
 
 @inline
-def place_singles(state: State, box: int, dead: Plane, moved: Plane) -> tuple[Plane, Plane]:
-    """Act on a box's candidates. Adds to the lanes that met a dead end, and that placed a digit."""
-    filled = state.filled[box]
+def _narrow(state: State, box: int, digit: int, rows: Planes, columns: Planes) -> None:
+    """Leave a digit these lines, unless it was placed before."""
+    unplaced = state.unplaced[box, digit]
+    state.rows[box, digit] = select(unplaced, rows, state.rows[box, digit])
+    state.columns[box, digit] = select(unplaced, columns, state.columns[box, digit])
+
+
+@inline
+def place_singles(state: State, box: int) -> tuple[Plane, Plane]:
+    """Act on a box's candidates. Returns the lanes that starved a spot, and that placed a digit."""
+    filled, moved = state.filled[box], nowhere(state.busy)
     for digit in range(DIGITS):
-        unplaced = state.unplaced[box, digit]
         spots = naked_single(state.allowed[digit], state.not_single[:], filled)
         rows, columns = triads(spots)
-        placed = hidden_single(rows, columns)
-        filled ^= spots & placed
-        # A digit that was placed before is allowed nowhere, and keeps its row and column.
-        state.rows[box, digit] = select(unplaced, rows, state.rows[box, digit])
-        state.columns[box, digit] = select(unplaced, columns, state.columns[box, digit])
-        state.unplaced[box, digit] = ~placed
-        moved |= unplaced & placed
-        dead |= unplaced & ~any_of(rows)
+        undecided = has_choice(rows, columns)  # A digit that was placed before is allowed nowhere.
+        filled ^= spots & ~undecided
+        _narrow(state, box, digit, rows, columns)
+        moved |= state.unplaced[box, digit] & ~undecided
+        state.unplaced[box, digit] = undecided
     state.filled[box] = filled
-    return dead | starved(state.not_single[:], filled), moved
+    return starved(state.not_single[:], filled), moved
 
 
 @routine
-def sweep(state: State) -> tuple[Plane, Plane]:
-    """Returns the lanes that met a dead end, and those in which a digit was placed."""
+def sweep(state: State, boxes: Boxes) -> tuple[Plane, Plane]:
+    """Returns the lanes in which a spot has no digit left, and those in which one was placed."""
     dead = moved = nowhere(state.busy)
-    for turn in range(BOXES):
-        box = BOX_ORDER[turn]
+    for box in boxes:
         _find_candidates(state, box)
-        dead, moved = place_singles(state, box, dead, moved)
+        dead_here, moved_here = place_singles(state, box)
+        dead, moved = dead | dead_here, moved | moved_here
     return dead, moved
+
+
+@circuit
+def _stays(unplaced: Plane, rows: Planes, columns: Planes) -> Plane:
+    """Whether a digit was placed before, or cannot be placed yet."""
+    return (~unplaced | has_choice(rows, columns)).sealed()
+
+
+@routine
+def skim(state: State, boxes: Boxes) -> Plane:
+    """Returns the lanes in which a digit was placed."""
+    moved = nowhere(state.busy)
+    for box in boxes:
+        filled = state.filled[box]
+        for digit in range(DIGITS):
+            rows, columns = _lines_left_by_mates(state, box, digit)
+            spots = crossings(rows, columns) & ~filled
+            rows, columns = triads(spots)
+            stays = _stays(state.unplaced[box, digit], rows, columns)
+            filled ^= spots & ~stays
+            _narrow(state, box, digit, rows, columns)
+            state.unplaced[box, digit] &= stays
+            moved |= ~stays
+        state.filled[box] = filled
+    return moved
+
+
+@routine
+def homeless(state: State) -> Plane:
+    """The lanes in which a digit has no spot left. The rules mark it as placed, in no row."""
+    housed = ~nowhere(state.busy)
+    for box in range(BOXES):
+        for digit in range(DIGITS):
+            housed &= any_of(state.rows[box, digit])
+    return ~housed
+
+
+@routine
+def is_valid(state: State) -> Plane:
+    """Whether each digit is placed in every row of each band, and every column of each stack.
+
+    A guess made before the sweeps have settled can clash in a way that they no longer see.
+    """
+    valid = ~any_of(state.unplaced[:])
+    for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
+        beside, further_beside = band_mates(box)
+        below, further_below = stack_mates(box)
+        rows, columns = state.rows, state.columns
+        for digit in range(DIGITS):
+            valid &= all_of(rows[box, digit] | rows[beside, digit] | rows[further_beside, digit])
+            valid &= all_of(
+                columns[box, digit] | columns[below, digit] | columns[further_below, digit]
+            )
+    return valid

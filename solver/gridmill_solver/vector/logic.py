@@ -44,6 +44,16 @@ def add(first: Planes, second: Planes, bits: int) -> Planes:
     return _sum_columns([[bit for bit in column if bit is not None] for column in columns], bits)
 
 
+def weighted_sum(terms: list[tuple[int, Planes]], bits: int) -> Planes:
+    """For use inside circuits: the sum of numbers, each times a weight. It must fit in `bits`."""
+    columns: list[list[Plane]] = [[] for _ in range(bits)]
+    for weight, number in terms:
+        for shift in range(weight.bit_length()):
+            for place, plane in enumerate(number if weight >> shift & 1 else (), shift):
+                columns[place].append(plane)
+    return _sum_columns(columns, bits)
+
+
 def _sum_columns(columns: list[list[Plane]], bits: int) -> Planes:
     """Long addition: three planes of a column become one, and a carry into the next."""
     total: list[Plane] = []
