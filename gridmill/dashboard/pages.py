@@ -10,6 +10,7 @@ from gridmill.dashboard.shared import PAGE_ROWS, shared
 from gridmill_models.errors import Outage, Unusable
 from gridmill_models.queries.columns import declared_columns
 from gridmill_models.queries.selection import Selection
+from gridmill_models.queries.solutions import made_from
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.passes.declare import Kind
 from gridmill_solver.passes.lookup import ANALYSIS_OF, FILTERS
@@ -60,6 +61,7 @@ def job(job_id: int) -> str:
         alive={worker.name: worker for worker in reader.workers()},
         columns=sorted(declared_columns(status), key=lambda column: column.name not in ANALYSIS_OF),
         board=board,
+        made_from=made_from,
     )
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import gridmill
 from gridmill import InputError, SolutionCounts
+from tests.query.dashboard.test_pages import client_of
 from tests.query.samples import call, puzzles, seqs
 
 
@@ -53,7 +54,10 @@ def test_a_job_of_one_full_grid_is_told_so_and_never_emptied(lite):
     db, words = lite.database.setting, "Job 3 is made from one full grid"
     assert words in call(db, "stats", 3).stdout
     assert words in call(db, "duplicates", 3).stderr
+    with client_of(db) as client:
+        assert words in client.get("/jobs/3").text
+        assert "full grid" not in client.get("/jobs/1").text
     assert lite.stats(1).few_solutions is None
-    with pytest.raises(InputError, match=f"{words}.*--same puzzle"):
+    with pytest.raises(InputError, match=f"{words}.*`same` to `puzzle`"):
         seqs(lite, 3, not_in=4)
     assert seqs(lite, 3, not_in=4, same="puzzle")

@@ -15,7 +15,7 @@ from gridmill_solver.errors import InputError
 
 log = logging.getLogger("gridmill")
 
-_NARROWER = "--same puzzle compares the puzzles alone"
+_NARROWER = "set `same` to `puzzle` to compare the puzzles alone"
 
 
 class Reason(IntEnum):
@@ -47,7 +47,7 @@ def _require_some_left(scan: Scan, unshared: int) -> None:
     if few := few_solutions(scan):
         cause = made_from(scan.job_id, few)
         if not unshared:
-            raise InputError(f"{cause}, and --not-in would leave none of it; {_NARROWER}.")
+            raise InputError(f"{cause}, and none of it would be left; {_NARROWER}.")
         log.warning(f"{cause}; {_NARROWER}.")
     elif not unshared:
         log.warning(f"Every solution of job {scan.job_id} is in another job; {_NARROWER}.")

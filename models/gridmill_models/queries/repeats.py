@@ -67,7 +67,7 @@ def require_comparable(
             step or NextStep.of("status" if job.ended else "wait", job.id, purpose="first"),
         )
     if not exact:
-        require_columns(job, ["canonical"], ", or compare the text alone with --exact")
+        require_columns(job, ["canonical"], ", or set `exact` to compare the text alone")
 
 
 class Repeats:

@@ -52,7 +52,9 @@ class Selection(Filters):
         for name in ("from_seq", "sample", "seed", "limit"):
             _require_number(name, getattr(self, name), whole=True)
         if self.exact and not self.compares:
-            raise InputError("--exact says how to compare; add --distinct or --not-in.")
+            raise InputError(
+                "`exact` says how to compare; ask for distinct rows, or those not in another job."
+            )
 
     @property
     def filters(self) -> dict[str, Any]:

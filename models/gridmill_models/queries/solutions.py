@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from gridmill_models import buffers
 from gridmill_models.queries.buckets import Buckets, Keys, run_starts
-from gridmill_models.queries.scan import Scan
+from gridmill_models.queries.scan import Scan, Window
 from gridmill_solver.arrays import Grids
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, NextStep
 
 FEW, PUZZLES_EACH = 1_000, 10
 """A job is made from few full grids if it has at most so many, with so many puzzles for each."""
@@ -52,8 +52,9 @@ def checked_grids(solutions: pa.Array, job_id: int) -> Grids:
     from gridmill_solver.check import completes  # It loads Numba.
 
     grids = buffers.grids(solutions)
-    if not completes(grids, grids).all():
-        raise GridmillError(f"Job {job_id} holds a damaged solution; run its file --again.")
+    if grids.max(initial=0) > 9 or not completes(grids, grids).all():
+        again = NextStep.of("run", "FILE", "--again", purpose="to solve its file anew")
+        raise GridmillError(f"Job {job_id} holds a damaged solution", again)
     return grids
 
 
@@ -66,7 +67,7 @@ def solution_keys(grids: Grids) -> Keys:
 def count_solutions(scan: Scan) -> SolutionCounts:
     puzzles = solutions = alone = 0
     with Buckets(scan.job.total) as buckets:
-        for seqs, keys in _keyed(scan):
+        for seqs, keys in _keyed(scan, scan.windows()):
             buckets.add(key=keys, seq=seqs)
         for rows in buckets:
             sizes = np.diff(np.flatnonzero(run_starts(rows["key"])), append=len(rows))
@@ -75,15 +76,29 @@ def count_solutions(scan: Scan) -> SolutionCounts:
     return SolutionCounts(puzzles, solutions, puzzles - alone)
 
 
+class FewSolutions:
+    """Counts a job's solutions as its rows come, and reads no more once they are too many."""
+
+    def __init__(self) -> None:
+        self._seen, self._puzzles = np.empty(0, np.uint64), 0
+
+    def read(self, scan: Scan, windows: Sequence[Window]) -> None:
+        for seqs, keys in _keyed(scan, windows) if len(self._seen) <= FEW else ():
+            self._seen, self._puzzles = np.union1d(self._seen, keys), self._puzzles + len(seqs)
+            if len(self._seen) > FEW:
+                return
+
+    @property
+    def count(self) -> int | None:
+        """None unless they are few."""
+        return len(self._seen) if are_few(len(self._seen), self._puzzles) else None
+
+
 def few_solutions(scan: Scan) -> int | None:
-    """Give the number of a job's solutions if they are few. It reads no further than it must."""
-    most = min(FEW, scan.job.done // PUZZLES_EACH)
-    seen, puzzles = np.empty(0, np.uint64), 0
-    for seqs, keys in _keyed(scan) if most else ():
-        seen, puzzles = np.union1d(seen, keys), puzzles + len(seqs)
-        if len(seen) > most:
-            return None
-    return len(seen) if are_few(len(seen), puzzles) else None
+    """Give the number of a job's solutions if they are few."""
+    few = FewSolutions()
+    few.read(scan, scan.windows())
+    return few.count
 
 
 def shared_solutions(scan: Scan, others: Sequence[Scan]) -> tuple[NDArray[np.uint32], int]:
@@ -95,7 +110,7 @@ def shared_solutions(scan: Scan, others: Sequence[Scan]) -> tuple[NDArray[np.uin
     size = max(scan.job.total, sum(other.job.total for other in others))
     with Buckets(size) as ours, Buckets(size) as theirs:
         for buckets, one in ((ours, scan), *((theirs, other) for other in others)):
-            for seqs, keys in _keyed(one):
+            for seqs, keys in _keyed(one, one.windows()):
                 buckets.add(key=keys, seq=seqs)
         for rows, known in zip(ours, theirs, strict=True):
             if len(known):
@@ -105,11 +120,11 @@ def shared_solutions(scan: Scan, others: Sequence[Scan]) -> tuple[NDArray[np.uin
     return found, unshared
 
 
-def _keyed(scan: Scan) -> Iterator[tuple[NDArray[np.int64], Keys]]:
+def _keyed(scan: Scan, windows: Sequence[Window]) -> Iterator[tuple[NDArray[np.int64], Keys]]:
     """Of a puzzle's several solutions, take its file's answer, or else the one that is stored."""
     may_differ = bool(scan.job.counts["multiple"] and scan.job.right_answers)
     names = ["solution"] + ["answer_ok", "stored_answer"] * may_differ
-    for batch in scan.read(scan.windows(), names):
+    for batch in scan.read(windows, names):
         if not (rows := batch.filter(batch["solution"].is_valid())):
             continue
         solutions = rows["solution"]

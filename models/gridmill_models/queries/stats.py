@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -18,7 +18,7 @@ from gridmill_models.queries import effort
 from gridmill_models.queries.columns import declared_columns, has_column, schema_of, sort_column
 from gridmill_models.queries.scan import Scan, windows
 from gridmill_models.queries.selection import EVERYTHING
-from gridmill_models.queries.solutions import few_solutions
+from gridmill_models.queries.solutions import PUZZLES_EACH, FewSolutions
 from gridmill_models.queries.sorting import first_rows
 from gridmill_models.queries.spread import Frequencies
 from gridmill_models.tables import Chunk
@@ -40,12 +40,11 @@ class Stats(Figures):
     workers: list[effort.WorkerShare]
     time: effort.Time
     few_solutions: int | None = None
-    """How many full grids the job is made from, if they are few. A collector leaves it None."""
+    """How many full grids the job is made from, if they are few and all its rows are read."""
 
 
 def job_stats(database: Database, job: JobStatus) -> Stats:
-    stats = StatsCollector(database, job).stats(job)
-    return replace(stats, few_solutions=few_solutions(Scan(database, job, EVERYTHING)))
+    return StatsCollector(database, job).stats(job)
 
 
 class StatsCollector:
@@ -58,7 +57,7 @@ class StatsCollector:
     def _begin(self, job: JobStatus) -> None:
         self._job, self._scan = job, Scan(self._database, job, EVERYTHING)
         self._read: dict[int, datetime | None] = {}
-        self._rows = 0
+        self._rows, self._few = 0, FewSolutions()
         self._columns = [column for column in declared_columns(job) if column.figure]
         self._spreads = {
             column.name: Frequencies(column.bar_width, tenths=column.tenths)
@@ -82,6 +81,7 @@ class StatsCollector:
             hardest=[row for batch in self._scan.pick(hardest, shown) for row in batch.to_pylist()],
             workers=database.ask(effort.worker_shares, job.id),
             time=database.ask(effort.time_spent, job.id),
+            few_solutions=self._few.count if self._rows >= job.done else None,
             **{str(column.figure): self._figure(column) for column in self._columns},
         )
 
@@ -104,9 +104,11 @@ class StatsCollector:
         for start in range(0, len(new), _CHUNKS_A_STEP):
             step = new[start : start + _CHUNKS_A_STEP]
             try:
-                spans = windows((chunk.first_seq, chunk.size) for chunk in step)
+                spans = list(windows((chunk.first_seq, chunk.size) for chunk in step))
                 for batch in self._scan.read(spans, [*self._spreads, *self._counts]):
                     self._add(batch)
+                if job.total >= PUZZLES_EACH:
+                    self._few.read(Scan(self._scan.database, job, EVERYTHING), spans)
             except BaseException:
                 self._begin(job)  # A part of the step would be counted twice.
                 raise
