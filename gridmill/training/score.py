@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ from gridmill_models.queries.repeats import require_comparable
 from gridmill_models.queries.results import Results
 from gridmill_producer.changes import source_paths
 from gridmill_producer.read_options import ReadOptions
-from gridmill_producer.readers.predictions import read_predictions
+from gridmill_producer.readers.predictions import Predictions, read_predictions
 from gridmill_solver.errors import InputError
 
 _Z = 1.959964
@@ -88,11 +89,24 @@ def score_job(
         if labels is not None:
             labels.require_found()
 
-    with ExitStack() as resources:
-        predictions = read_predictions(Path(source) if is_file else source, reading, resources)
+    def marked(predictions: Predictions) -> Marker:
         marker = Marker(job, predictions)
         marker.mark(rows())
-    marker.require_in_step(Results(database, job, columns=["seq", "puzzle"]))
+        marker.require_in_step(Results(database, job, columns=["seq", "puzzle"]))
+        return marker
+
+    with ExitStack() as resources:
+        read = partial(read_predictions, Path(source) if is_file else source, reading, resources)
+        predictions = read()
+        try:
+            marker = marked(predictions)
+        except InputError as refusal:
+            if not predictions.top:
+                raise
+            try:  # Only the job's rows can tell a heading from a first prediction in words.
+                marker = marked(predictions := read().with_top())
+            except InputError:
+                raise refusal from None
     sums = _sums(marker.marks, labels)
     if not (overall := _tally(sums.sum(axis=0))).total:
         raise InputError(f"No puzzle of job {job.id} has a solution; name another job.")

@@ -84,6 +84,7 @@ WRITERS = {
     "bare.csv": lambda said, path: path.write_text("prediction\n" + "\n".join(said) + "\n"),
     "lines.gz": lambda said, path: path.write_bytes(gzip.compress("\r\n".join(said).encode())),
     "one.csv": lambda said, path: said.to_csv(path, index=False),
+    "series.csv": lambda said, path: said.rename(None).to_csv(path),
     "chat.csv": lambda said, path: said.map(chat).rename("response").to_csv(path),
     "chat.jsonl": lambda said, path: (
         said.map(chat).to_frame("output").to_json(path, orient="records", lines=True)
@@ -97,6 +98,47 @@ WRITERS = {
 def test_empty_and_unreadable_predictions_keep_their_places(lite, rows, tmp_path, name):
     WRITERS[name](rows["prediction"], tmp_path / name)
     agrees(lite.score(1, tmp_path / name), rows)
+
+
+@pytest.mark.parametrize("top", [["I give up"], ["unsolvable", ""], ["no idea", "", "too hard"]])
+def test_a_first_prediction_in_words_is_told_from_a_heading(lite, rows, tmp_path, top):
+    said = [*top, *rows["prediction"][len(top) :]]
+    for heading in ([], ["my model"]):
+        (path := tmp_path / "said.csv").write_text("\n".join([*heading, *said]) + "\n")
+        agrees(lite.score(1, path), rows.assign(prediction=said))
+
+
+def test_a_file_that_gridmill_wrote_scores_its_own_solutions(lite, rows):
+    table = rows[["puzzle", "solution"]].assign(extra=json.dumps({"note": "1.5 " * 30}))
+    assert lite.score(1, table).solved_share == 1
+
+
+def test_expected_output_is_never_taken_for_the_models(lite, rows):
+    table = rows[["puzzle"]].assign(expected_output=rows["solution"], model_output="no idea")
+    assert lite.score(1, table[table["expected_output"] != ""]).solved == 0
+
+
+MARKUP = {
+    "bold": lambda grid: "\n".join(" ".join([f"**{row[0]}**", *row[1:]]) for row in grid),
+    "list": lambda grid: f"It is {[list(map(int, row)) for row in grid]}. All 9 rows hold 1-9.",
+    "latex": lambda grid: (
+        "\\boxed{\\begin{array}{|ccc|ccc|ccc|}\\hline\n"
+        + " \\\\ \\hline\n".join(" & ".join([f"\\mathbf{{{r[0]}}}", *r[1:]]) for r in grid)
+        + "\n\\end{array}}"
+    ),
+    "table": lambda grid: "\n".join(
+        "| " + " | ".join(row) + " |"
+        for row in [" 123456789", ["---"] * 10, *(f"{n}{row}" for n, row in enumerate(grid, 1))]
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", MARKUP)
+def test_a_final_grid_in_markup_goes_before_a_plain_draft(lite, kind):
+    fulls = lite.results(2).read_all()["solution"].to_pylist()
+    grids = [MARKUP[kind]([full[at : at + 9] for at in range(0, 81, 9)]) for full in fulls]
+    said = [f"First try: {'123456789' * 9}\nNo, wait.\n\n{grid}\n\nDone." for grid in grids]
+    assert lite.score(2, pd.DataFrame({"response": said})).solved == len(fulls)
 
 
 def test_arrays_and_objects_are_scored(lite, rows, tmp_path):
@@ -126,6 +168,8 @@ def test_predictions_that_stop_early_count_the_rest_as_missing(lite, rows, colum
         (lambda r: r.assign(output=r["prediction"]), "--answer-column"),
         (lambda r: r[["puzzle", "solution"]].assign(model_answer="no idea"), "--answer-column"),
         (lambda r: r[["puzzle", "solution"]].assign(llm=r["solution"].str[:70]), "--answer-column"),
+        (lambda r: r[["puzzle"]].assign(output=r["solution"], prediction="no"), "--answer-column"),
+        (lambda r: r[["puzzle"]].assign(true_output=r["solution"], llm=r["prediction"]), "both"),
         (lambda r: r[["puzzle"]], "no column holds answers"),
     ],
 )

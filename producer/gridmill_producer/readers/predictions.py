@@ -1,7 +1,7 @@
 """Read a model's answers. Unlike a dataset's rows, one that is empty or no grid keeps its place."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
+from gridmill_solver.terms import CELLS
 
 from . import arrays, formats, names, objects
 from .arrays import Column, Indices, Mask
@@ -26,13 +27,15 @@ from .fields.survey import Survey, Tallies
 from .formats import npy
 from .formats.text import Text, decoded
 from .records import FAULT, FIRST, SECOND, Records, Table
+from .replies import find_in_reply
 from .unpack.archives import Member, members_of
 from .unpack.source import ByteStream, is_archive, unpacked
 
 _SAMPLE_ROWS = 500
 _SAID = r"pred(?:ict(?:ion|ed))?s?|outputs?|responses?|completions?|reply|generat(?:ion|ed)"
-_is_said = re.compile(rf"(?i)(?:.*[._ ])?(?:{_SAID}|assistant)").fullmatch
-_is_like_said = re.compile(rf"(?i){_SAID}|assistant|model|guess|attempt").search
+_NOT_TRUE = r"(?!.*(?:expected|true|truth|gold|target|reference|correct|ideal))"
+_is_said = re.compile(rf"(?i){_NOT_TRUE}(?:.*[._ ])?(?:{_SAID}|assistant)").fullmatch
+_is_like_said = re.compile(rf"(?i){_NOT_TRUE}.*(?:{_SAID}|assistant|model|guess|attempt)").match
 _is_about = re.compile(r"(?i)model|solved|guesses|.*_(?:name|id|ok|tokens|time|ms|count)").fullmatch
 _TABLES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": None}
 _Opener = Callable[[], ByteStream]
@@ -54,6 +57,16 @@ class Predictions:
     has_puzzles: bool
     answer_column: str | None
     batches: Iterator[Answers]
+    top: Sequence[str] = ()
+    """The lines that were taken for the heading of a lone column, and may be failed predictions."""
+
+    def with_top(self) -> "Predictions":
+        """Give the other reading, in which the file has no heading."""
+        count = len(self.top)
+        said = np.array([not faults.is_nothing(line.strip('" ')) for line in self.top])
+        first = Answers(np.arange(1, count + 1), None, np.zeros((count, CELLS), np.uint8), said)
+        rest = (replace(batch, places=batch.places + count) for batch in self.batches)
+        return Predictions(False, None, chain([first], rest))
 
 
 def read_predictions(source: Path | Any, options: ReadOptions, resources: ExitStack) -> Predictions:
@@ -100,7 +113,21 @@ def _from_file(
     if (is_lines or is_prose) and not _has_both(tallies):
         lines = _lines(Text(decoded(unpacked(begin()))), options.digits)
         return Predictions(False, None, lines)
-    return _by_fields(table, tallies, options)
+    found = _by_fields(table, tallies, options)
+    if _is_lone_column(table) and not (is_named or found.has_puzzles or options.answer_column):
+        return replace(found, top=table.head[: _top_lines(table)])
+    return found
+
+
+def _is_lone_column(table: Table) -> bool:
+    return table.nature == "sheet" and len(table.layout.columns) == 1
+
+
+def _top_lines(table: Table) -> int:
+    """Count the lines above a table's first record, but for empty ones that follow them."""
+    left = bool(table.layout.header) + table.layout.passed_over
+    ends = [at for at, line in enumerate(table.head[:1000], 1) if line.strip('" ')][:left]
+    return max([left, *ends])
 
 
 def _from_table(table: Table, options: ReadOptions) -> Predictions:
@@ -145,7 +172,8 @@ def _is_answers_name(name: str) -> bool:
 
 def _may_be_said(field: Field, seen: Survey) -> bool:
     is_named = _is_like_said(field.name) or names.for_answers(field.name)
-    return bool(seen.unread or (is_named and not _is_about(field.name)))
+    is_long = seen.unread and field.name != "extra"  # As Gridmill's own files have it.
+    return bool(is_long or (is_named and not _is_about(field.name)))
 
 
 def _holds_puzzles(field: Field, seen: Survey) -> bool:
@@ -173,8 +201,11 @@ def _roles(tallies: Tallies, options: ReadOptions) -> tuple[Field | None, Field]
     full = [field for field in with_grids if field not in likely]
     # A model that fails at first shows no grid, and the true answers would be scored in its place.
     rivals = [f for f in others if f not in with_grids and _may_be_said(f, tallies[f])]
+    said = [field for field in with_grids if _is_like_said(field.name)]
+    if any(names.for_answers(field.name) for field in said):  # Such as `output`, which may be true.
+        said += [field for field in rivals if _is_said(field.name)]
     for found in (
-        [field for field in with_grids if _is_like_said(field.name)],
+        said,
         [field for field in others if _is_said(field.name)],
         full and full + rivals,
         [field for field in others if names.for_answers(field.name)],
@@ -199,11 +230,12 @@ def _named(tallies: Tallies, wanted: str) -> Field:
 
 def _by_fields(table: Table, tallies: Tallies, options: ReadOptions) -> Predictions:
     puzzle, answer = _roles(tallies, options)
-    layout, digits = table.layout, options.digits
-    has_gaps = table.nature == "sheet" and len(layout.columns) == 1 and not layout.passed_over
+    digits = options.digits
+    has_gaps = _is_lone_column(table) and (table.head or not table.layout.passed_over)
+    top = _top_lines(table)
 
     def batches() -> Iterator[Answers]:
-        place, next_line = 0, 1 + bool(layout.header)
+        place, next_line = 0, 1 + top
         for records in filter(len, table.records):
             column, steps = answer.of(records), np.ones(len(records), np.int64)
             if has_gaps:  # In a table of one column, an empty line is an empty field.
@@ -231,7 +263,7 @@ def _line_counts(column: Column) -> Indices:
 
 
 def _answers(column: Column, digits: str | None) -> tuple[Grids, Mask]:
-    grids, found = search.find_in_column(column, digits, answers=True)
+    grids, found = bulk.read_column(column, digits, find_in_reply)
     unreadable, texts = np.zeros(len(grids), np.bool_), arrays.by_row(column, found)
     unreadable[[row for row, value in texts.items() if not faults.is_nothing(value)]] = True
     return grids, unreadable

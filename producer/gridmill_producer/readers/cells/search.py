@@ -133,9 +133,9 @@ def find_answer(value: object, digits: str | None = None) -> Cells:
     return (list(filter(_is_answer, grids)) or [cells, *grids])[-1]
 
 
-def find_in_column(texts: Column, digits: str | None = None, *, answers: bool = False) -> bulk.Read:
-    """Give the grid in each value of a list or an array, and by row the fault of each without."""
-    return bulk.read_column(texts, digits, find_answer if answers else find_puzzle)
+def find_in_column(texts: Column, digits: str | None = None) -> bulk.Read:
+    """Give the puzzle in each value of a list or array, and by row the fault of each without."""
+    return bulk.read_column(texts, digits, find_puzzle)
 
 
 def _is_answer(grid: Cells) -> bool:

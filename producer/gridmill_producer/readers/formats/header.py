@@ -105,7 +105,8 @@ def _score(fields: list[str], usual: list[str]) -> int:
     unnamed = [v for name, v in zip(fields, usual, strict=False) if not name.strip()]
     covers = len(fields) >= len(usual) and not any(map(_is_grid, unnamed))
     is_note = spans.is_comment(fields[0]) and fields[0].strip() != "#"
-    return len(filled) * (covers and len(filled) >= len(usual[:2]) and not (is_data or is_note))
+    is_enough = len(filled) >= len(usual[:2]) or fields == ["", "0"]  # As pandas heads a series.
+    return len(filled) * (covers and is_enough and not (is_data or is_note))
 
 
 def _is_title(row: Row) -> bool:
