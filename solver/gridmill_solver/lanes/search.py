@@ -84,10 +84,8 @@ def _apply_rules(state: State) -> tuple[Plane, Plane]:
 
 
 @inline
-def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
-    dead, moved = _apply_rules(state)
-    state.round += 1
-
+def _end_searches(state: State, dead: Plane, moved: Plane, tally: Tally) -> tuple[Plane, Plane]:
+    """Finish the lanes that have a verdict. Returns those that are stuck, and that must retreat."""
     dead &= state.busy
     solved = state.busy & ~dead & all_of(state.filled[:])
     if any_lane(solved):
@@ -104,12 +102,7 @@ def _play_round(state: State, tally: Tally, max_guesses: int) -> None:
     _finish(state, solved_again, Status.multiple.value, tally)
     _finish(state, exhausted & state.has_solution, Status.unique.value, tally)
     _finish(state, exhausted & ~state.has_solution, Status.unsolvable.value, tally)
-    if any_lane(stuck):
-        choose(state, stuck)
-    if any_lane(stuck | retreating):
-        undo(state, retreating)
-        limit = _guess_limit(state, max_guesses)
-        _finish(state, try_next_option(state, stuck, retreating, limit), STRAGGLER, tally)
+    return stuck, retreating
 
 
 @inline
@@ -121,23 +114,6 @@ def _exchange(state: State, puzzles: Grids, tally: Tally) -> None:
     if state.next_puzzle < len(puzzles):
         _finish(state, receive_puzzles(state, puzzles), Status.invalid.value, tally)
     state.idle_rounds = 0
-
-
-@inline
-def _play_turn(
-    state: State, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
-) -> bool:
-    turn_ends = end_of_turn()
-    while state.round % ROUNDS_BETWEEN_POLLS or not must_pause(flag, turn_ends):
-        idle = count_lanes(~state.busy)
-        state.idle_rounds += idle
-        waiting = state.next_puzzle < len(puzzles)
-        if idle == LANES or (waiting and state.idle_rounds >= EXCHANGE_COST):
-            _exchange(state, puzzles, tally)
-            if not waiting:
-                return True
-        _play_round(state, tally, max_guesses)
-    return False
 
 
 @inline
@@ -157,9 +133,30 @@ def _share_out(nanoseconds: int, effort: NDArray[np.int64]) -> None:
 def advance(
     memory: Memory, puzzles: Grids, tally: Tally, max_guesses: int, flag: NDArray[np.uint8]
 ) -> bool:
-    """Work for one turn. True once every puzzle has its status, or is marked as a straggler."""
+    """Work for one turn. True once every puzzle has its status, or is marked as a straggler.
+
+    The large routines are called from here, as each caller in between would compile them again.
+    """
     state, began = view_state(memory), clock_ns(THREAD_CLOCK)
-    done = _play_turn(state, puzzles, tally, max_guesses, flag)
+    turn_ends, done = end_of_turn(), False
+    while state.round % ROUNDS_BETWEEN_POLLS or not must_pause(flag, turn_ends):
+        idle = count_lanes(~state.busy)
+        state.idle_rounds += idle
+        waiting = state.next_puzzle < len(puzzles)
+        if idle == LANES or (waiting and state.idle_rounds >= EXCHANGE_COST):
+            _exchange(state, puzzles, tally)
+            if not waiting:
+                done = True
+                break
+        dead, moved = _apply_rules(state)
+        state.round += 1
+        stuck, retreating = _end_searches(state, dead, moved, tally)
+        if any_lane(stuck):
+            choose(state, stuck)
+        if any_lane(stuck | retreating):
+            undo(state, retreating)
+            limit = _guess_limit(state, max_guesses)
+            _finish(state, try_next_option(state, stuck, retreating, limit), STRAGGLER, tally)
     state.nanoseconds += clock_ns(THREAD_CLOCK) - began
     if done:
         _share_out(state.nanoseconds, tally.effort)
