@@ -74,10 +74,12 @@ def _stage_costs(file: Path, db: str) -> dict[str, float]:
     with Database(db, create=True) as database, joined(database, None) as queue:
         change = database.change
 
-        def solve(claim: Claim) -> claims.Report:
+        def solve(claim: Claim) -> claims.Delivery:
             work = database.ask(NewRows, claim)
             rows, done = work.compute(0, claim.size, Stop()), claims.Piece(claim.size, None)
-            return claims.Report(done, work.writer(rows, 0), work.counts(rows), 0, time.monotonic())
+            return claims.Delivery(
+                done, work.writer(rows, 0), work.counts(rows), 0, time.monotonic()
+            )
 
         inputs = open_inputs([file], ReadOptions(), joined=False, database=None)
         found = next(inputs)

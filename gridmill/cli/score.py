@@ -11,7 +11,7 @@ from gridmill.wording import counted
 from gridmill_producer.read_options import DIGIT_SETS, INPUT_FORMATS
 
 if TYPE_CHECKING:
-    from gridmill.training.score import Tally
+    from gridmill.training.score import Subscore
 
 _HEADER = ("puzzles", "solved", "share", "95% interval", "blanks right", "givens changed")
 
@@ -49,7 +49,7 @@ def score(
         say(f"Wrote {counted(found.total, 'row')} to {output}.")
 
 
-def _row(label: str, tally: "Tally") -> tuple[object, ...]:
+def _row(label: str, tally: "Subscore") -> tuple[object, ...]:
     low, high = tally.interval
     shares = f"{tally.solved_share:.2%}", f"{low:.2%} to {high:.2%}", f"{tally.cell_accuracy:.2%}"
     faults = tally.givens_changed, tally.unreadable, tally.missing

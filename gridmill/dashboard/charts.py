@@ -11,13 +11,13 @@ _THINNEST = 0.8
 _MOST_LABELS = 7
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     name: str
     start: float
     size: float
 
 
-class Column(NamedTuple):
+class Upright(NamedTuple):
     left: float
     width: float
     height: float
@@ -26,23 +26,23 @@ class Column(NamedTuple):
     title: str
 
 
-def stacked(parts: Mapping[str, float], total: float) -> Iterator[Piece]:
+def stacked(parts: Mapping[str, float], total: float) -> Iterator[Segment]:
     """Parts of a whole, side by side."""
     sizes = {name: max(100 * n / total, _THINNEST) for name, n in parts.items() if n and total}
     scale = 100 / max(sum(sizes.values()), 100)
     start = 0.0
     for name, size in sizes.items():
-        yield Piece(name, round(start, 2), round(size * scale, 2))
+        yield Segment(name, round(start, 2), round(size * scale, 2))
         start += size * scale
 
 
-def columns(name: str, bars: Sequence[Bar]) -> Iterator[Column]:
+def columns(name: str, bars: Sequence[Bar]) -> Iterator[Upright]:
     """Bars that each stand for one value, side by side."""
     most = max(bar.count for bar in bars)
     slots = max(len(bars), _MOST_LABELS)
     every = -(-len(bars) // _MOST_LABELS)
     for at, bar in enumerate(bars):
-        yield Column(
+        yield Upright(
             left=round(100 * (at + (slots - len(bars)) / 2 + 0.08) / slots, 2),
             width=round(84 / slots, 2),
             height=round(max(100 * bar.count / most, 2 * _THINNEST), 2) if bar.count else 0,

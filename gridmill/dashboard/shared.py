@@ -21,7 +21,7 @@ _KEPT = 16
 PAGE_ROWS = 50
 
 
-class Listing(NamedTuple):
+class ResultsPage(NamedTuple):
     """A page of a job's results, as they were when the job had this status."""
 
     job: JobStatus
@@ -39,7 +39,7 @@ class SharedReader:
         self._path = self._reader.file
         self._file: tuple[int, int] | None = None
         self._collectors: dict[tuple[int, object], StatsCollector] = {}
-        self._listings: dict[tuple[int, Selection, int], Listing] = {}
+        self._listings: dict[tuple[int, Selection, int], ResultsPage] = {}
 
     def reader(self) -> Reader:
         with self._opening:
@@ -63,7 +63,7 @@ class SharedReader:
         except InputError as error:
             abort(404, str(error))
 
-    def listing(self, job: JobStatus, selection: Selection, offset: int) -> Listing:
+    def listing(self, job: JobStatus, selection: Selection, offset: int) -> ResultsPage:
         """Read a page again only if the job has changed, as that may scan every row."""
         key = job.id, selection, offset
         known = self._listings.get(key)
@@ -72,7 +72,7 @@ class SharedReader:
         rows = self.reader().page_of_results(job, selection, offset, PAGE_ROWS).to_pylist()
         is_last = 0 < len(rows) < PAGE_ROWS or not (rows or offset)
         matches = offset + len(rows) if is_last else self.reader().count(job, selection)
-        listing = Listing(job, matches, rows)
+        listing = ResultsPage(job, matches, rows)
         self._listings = dict([*self._listings.items(), (key, listing)][-_KEPT:])
         return listing
 

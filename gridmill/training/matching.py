@@ -12,8 +12,8 @@ from gridmill.wording import counted
 from gridmill_models import buffers
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.buckets import Buckets, Keys, Records, hashed, run_starts, scrambled
+from gridmill_producer.predictions.reading import Predictions
 from gridmill_producer.readers.cells.bulk import agree
-from gridmill_producer.readers.predictions import Predictions
 from gridmill_solver.arrays import Grids
 from gridmill_solver.check import clue_counts, completes
 from gridmill_solver.errors import InputError
@@ -35,7 +35,7 @@ class Outcome(IntEnum):
 
 
 @dataclass
-class Marks:
+class Marksheet:
     """For each row of a job, by `seq`."""
 
     outcome: NDArray[np.uint8]
@@ -47,7 +47,7 @@ class Marks:
 class Marker:
     def __init__(self, job: JobStatus, predictions: Predictions) -> None:
         self._job, self._predictions = job, predictions
-        self.marks = Marks(*np.zeros((4, job.total + 1), np.uint8))
+        self.marks = Marksheet(*np.zeros((4, job.total + 1), np.uint8))
         self._places = 0
         """How many rows the predictions reach."""
         self._last_read = self._last_fitting = 0

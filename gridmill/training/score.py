@@ -17,15 +17,15 @@ from gridmill.export.formats import GRIDS_ONLY, Target, choose_format
 from gridmill.export.targets import require_writable
 from gridmill.export.writing import Sheet, write_sheet
 from gridmill.training.labels import Label, Labels
-from gridmill.training.matching import Marker, Marks, Outcome
+from gridmill.training.matching import Marker, Marksheet, Outcome
 from gridmill_models.database import Database
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import OWN_WORDS
 from gridmill_models.queries.repeats import require_comparable
 from gridmill_models.queries.results import Results
 from gridmill_producer.changes import source_paths
+from gridmill_producer.predictions.reading import Predictions, read_predictions
 from gridmill_producer.read_options import ReadOptions
-from gridmill_producer.readers.predictions import Predictions, read_predictions
 from gridmill_solver.errors import InputError
 
 _Z = 1.959964
@@ -35,7 +35,7 @@ _COUNTS = ("blanks", "blanks_right", "givens_changed")
 
 
 @dataclass(frozen=True)
-class Tally:
+class Subscore:
     """The figures for some puzzles. Missing and unreadable answers count as wrong."""
 
     total: int
@@ -52,13 +52,13 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Score(Tally):
+class Score(Subscore):
     unscored: int
     """Rows without a solution, which are not part of `total`."""
     joined_by: str
     """Either `puzzle` or `position`."""
     answer_column: str | None
-    by: dict[Label, Tally] = field(default_factory=dict)
+    by: dict[Label, Subscore] = field(default_factory=dict)
 
 
 def score_job(
@@ -122,7 +122,7 @@ def score_job(
     )
 
 
-def _sums(marks: Marks, labels: Labels | None) -> NDArray[np.int64]:
+def _sums(marks: Marksheet, labels: Labels | None) -> NDArray[np.int64]:
     """Give for each class its rows by `Outcome`, then the sums of `_COUNTS`."""
     classes = len(labels) if labels else 1
     sums = np.zeros((classes, len(Outcome) + len(_COUNTS)), np.int64)
@@ -137,13 +137,13 @@ def _sums(marks: Marks, labels: Labels | None) -> NDArray[np.int64]:
     return sums
 
 
-def _tally(sums: NDArray[np.int64]) -> Tally:
+def _tally(sums: NDArray[np.int64]) -> Subscore:
     _, missing, unreadable, wrong, solved, blanks, right, changed = sums.tolist()
     total = missing + unreadable + wrong + solved
     share = solved / (total or 1)
     accuracy = right / blanks if blanks else share
     interval = _wilson(share, total or 1)
-    return Tally(total, solved, share, interval, accuracy, changed, unreadable, missing)
+    return Subscore(total, solved, share, interval, accuracy, changed, unreadable, missing)
 
 
 def _wilson(share: float, total: int) -> tuple[float, float]:
@@ -153,7 +153,7 @@ def _wilson(share: float, total: int) -> tuple[float, float]:
     return min(share, max(middle - reach, 0.0)), max(share, min(middle + reach, 1.0))
 
 
-def _sheet(database: Database, job: JobStatus, marks: Marks, labels: Labels | None) -> Sheet:
+def _sheet(database: Database, job: JobStatus, marks: Marksheet, labels: Labels | None) -> Sheet:
     """Give a row for each puzzle that was scored."""
     names = ["seq", *["file"] * job.many_files, "line", "puzzle"]
     results = Results(database, job, columns=names + ([labels.column] if labels else []))

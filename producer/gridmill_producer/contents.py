@@ -19,7 +19,7 @@ _CAUSES_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileRead:
     """What a reader found in one file, or in one member of an archive."""
 
     name: str
@@ -34,12 +34,12 @@ class Contents:
     """The rows of one job. Making it reads up to the first puzzle, and refuses if there is none."""
 
     def __init__(
-        self, source: str, entries: Iterator[Entry], options: ReadOptions, *, joined: bool
+        self, source: str, entries: Iterator[FileRead], options: ReadOptions, *, joined: bool
     ) -> None:
         """Unless `joined`, it ends before the next entry that has puzzles."""
         self._entries = entries
         self._joined = joined
-        self._left_out: list[Entry] = []
+        self._left_out: list[FileRead] = []
         self._loose_answers = LooseAnswers(options, many_files=joined)
         self._next = self._advance()
         if self._next is None:
@@ -60,18 +60,18 @@ class Contents:
         self.account.layout = replace(layout, left_out=list(map(_described, self._worst_first())))
         self.account.damaged_files = sum(_reason(entry).damaged for entry in self._left_out)
 
-    def following(self) -> Entry | None:
+    def following(self) -> FileRead | None:
         """Give the next entry that has puzzles, for another job."""
         return self._advance() if self._next is self.first else self._next
 
-    def _advance(self) -> Entry | None:
+    def _advance(self) -> FileRead | None:
         for entry in self._entries:
             if isinstance(entry.found, Dataset):
                 return entry
             self._left_out.append(entry)
         return None
 
-    def _read(self, entry: Entry, dataset: Dataset) -> Iterator[Batch]:
+    def _read(self, entry: FileRead, dataset: Dataset) -> Iterator[Batch]:
         name, puzzles, answers = storable(entry.name), 0, 0
         with naming(entry.source):
             for batch in dataset.batches:
@@ -89,7 +89,7 @@ class Contents:
             for quoted in dataset.layout.first_passed_over:
                 quoted["file"] = name
 
-    def _worst_first(self) -> list[Entry]:
+    def _worst_first(self) -> list[FileRead]:
         return sorted(self._left_out, key=lambda entry: not _reason(entry).damaged)
 
     def _refusal(self) -> str:
@@ -103,10 +103,10 @@ class Contents:
         return f"no 9×9 puzzle found: it has only {causes}{more}; {_reason(left_out[0]).remedy}"
 
 
-def _reason(entry: Entry) -> LeftOut:
+def _reason(entry: FileRead) -> LeftOut:
     assert isinstance(entry.found, LeftOut)
     return entry.found
 
 
-def _described(entry: Entry) -> str:
+def _described(entry: FileRead) -> str:
     return storable(f"{entry.name!r} ({_reason(entry).cause})")

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from gridmill_producer.contents import Contents, Entry
+from gridmill_producer.contents import Contents, FileRead
 from gridmill_producer.listing import Listing, absolute, is_glob, naming
 from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.readers import Dataset, LeftOut, read_file, read_objects
@@ -132,7 +132,7 @@ def _listed(paths: list[str], database: Path | None) -> Listing:
     return listing
 
 
-def _on_disk(listing: Listing, options: ReadOptions, shown: str) -> Iterator[Entry]:
+def _on_disk(listing: Listing, options: ReadOptions, shown: str) -> Iterator[FileRead]:
     for file in listing.files:
         name, source = ("", shown) if listing.is_one_file else (file.name, str(file.path))
         yield from _entries(read_file(file.path, options), name, source, file.has_changed)
@@ -141,7 +141,7 @@ def _on_disk(listing: Listing, options: ReadOptions, shown: str) -> Iterator[Ent
 def _from_streams(
     parts: list[Source], options: ReadOptions, joined: bool, database: Path | None
 ) -> Iterator[Input]:
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[FileRead]:
         for number, part in enumerate(parts, 1):
             if _is_on_disk(part):
                 for file in _listed([os.fspath(cast(str, part))], database).files:
@@ -179,7 +179,7 @@ def _read_once(source: Source, options: ReadOptions) -> Iterator[Dataset | LeftO
 
 def _entries(
     items: Iterator[Dataset | LeftOut], name: str, source: str, has_changed: Callable[[], bool]
-) -> Iterator[Entry]:
+) -> Iterator[FileRead]:
     seen: Counter[str] = Counter()
     with naming(source):
         for found in items:
@@ -188,11 +188,11 @@ def _entries(
             if seen[path] > 1:  # An archive may hold one name twice.
                 path += f" ({seen[path]})"
             within = f"{source}, in {found.member!r}" if found.member else source
-            yield Entry(path, within, found, has_changed)
+            yield FileRead(path, within, found, has_changed)
 
 
 def _jobs(
-    source: str, entries: Iterator[Entry], options: ReadOptions, is_one_file: bool, joined: bool
+    source: str, entries: Iterator[FileRead], options: ReadOptions, is_one_file: bool, joined: bool
 ) -> Iterator[tuple[Contents, bool, str | None]]:
     """Divide entries into jobs: each with whether it has many files, or else with its member."""
     head = list(islice(entries, 1))

@@ -7,7 +7,7 @@ from tests.support.samples import PUZZLE
 
 
 def whole(write_rows, size=1):
-    return claims.Report(claims.Piece(size, None), write_rows, {}, 0, 0)
+    return claims.Delivery(claims.Piece(size, None), write_rows, {}, 0, 0)
 
 
 def test_only_the_holder_of_the_token_can_finish_or_fail_a_chunk(site):
@@ -78,9 +78,11 @@ def test_a_cut_happens_once_and_leaves_each_row_in_one_chunk(site, done, keeps_f
     change = site.mill.database.change
     claim = change(claims.claim, 1, "worker", "token")
     rest = [claims.Piece(1, b"a"), claims.Piece(8 - done, b"b")]
-    report = claims.Report(claims.Piece(done, None), lambda _: None, {}, 0, 0, rest, keeps_first)
-    assert len(change(claims.finish, claim, report)) == 2
-    assert change(claims.finish, claim, report) is None
+    delivery = claims.Delivery(
+        claims.Piece(done, None), lambda _: None, {}, 0, 0, rest, keeps_first
+    )
+    assert len(change(claims.finish, claim, delivery)) == 2
+    assert change(claims.finish, claim, delivery) is None
     first = ("running", "token") if keeps_first else ("queued", None)
     chunks = "SELECT first_seq, size, state, token, packed FROM chunks LEFT JOIN chunk_inputs"
     assert site.query(f"{chunks} ON id = chunk_id ORDER BY first_seq") == [

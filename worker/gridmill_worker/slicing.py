@@ -34,7 +34,7 @@ Compute = Callable[[int, int, Stop], Part]
 
 
 @dataclass
-class Pace:
+class Stride:
     """How many rows to take at once. It is kept from one chunk of a pass to the next."""
 
     step: int = 1
@@ -54,11 +54,11 @@ class Cut(Generic[Part]):
 
 
 def in_slices(
-    compute: Compute[Part], size: int, pace: Pace, stop: Stop
+    compute: Compute[Part], size: int, stride: Stride, stop: Stop
 ) -> Generator[Cut[Part], None, None]:
     """Compute a chunk until it is done or its time is up. Closing this stops the work."""
     parts: list[Part] = []
-    began, done, step, careful_until = time.monotonic(), 0, pace.step, 0
+    began, done, step, careful_until = time.monotonic(), 0, stride.step, 0
     while True:
         end = min(done + step, size)
         with _Slice(compute, done, end, stop) as running:
@@ -67,9 +67,9 @@ def in_slices(
                 fitting = int((end - done) * SLICE_SECONDS / max(running.seconds, 1e-6))
                 if end > careful_until:
                     step = max(1, min(fitting, _GROWTH * step))
-                pace.step, done = min(step, 1 << 20), end
+                stride.step, done = min(step, 1 << 20), end
             elif end - done > 1:
-                step = pace.step = max(1, (end - done) // _SHRINKAGE)
+                step = stride.step = max(1, (end - done) // _SHRINKAGE)
                 careful_until = end
             else:
                 if size > 1:

@@ -17,14 +17,14 @@ from gridmill_models.database import Database
 from gridmill_models.engines import MAX_CONNECTIONS
 from gridmill_models.errors import DiskFull, Unusable, patiently
 from gridmill_models.ledger import claims, control
-from gridmill_models.ledger.claims import Claim, Piece, Report
+from gridmill_models.ledger.claims import Claim, Delivery, Piece
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import Stopped
 from gridmill_solver.generate.terms import TooRare
 from gridmill_solver.passes.run import warm_up
 from gridmill_solver.terms import COMPILING
 from gridmill_worker.rows import NewRows
-from gridmill_worker.slicing import Cut, Pace, in_slices
+from gridmill_worker.slicing import Cut, Stride, in_slices
 
 if TYPE_CHECKING:
     from gridmill_worker.later import AddedColumns
@@ -82,20 +82,22 @@ class Task:
     def _compute_and_store(
         self, claim: Claim, on_computed: Callable[[], object], on_pieces: Callable[[], object]
     ) -> None:
-        pace = _prepared(claim.job_id, tuple(claim.passes), json.dumps(claim.options))
+        stride = _prepared(claim.job_id, tuple(claim.passes), json.dumps(claim.options))
         began, start = time.monotonic(), 0
         work = self.ask(_read, claim)
         reading = time.monotonic() - began
-        with closing(in_slices(work.compute, claim.size, pace, self._stop)) as cuts:
+        with closing(in_slices(work.compute, claim.size, stride, self._stop)) as cuts:
             for cut in cuts:
                 if not cut.keeps_first:
                     on_computed()
-                report = _report(work, cut, start, reading)
-                pieces = self._step(functools.partial(claims.finish, claim=claim, report=report))
+                delivery = _delivery(work, cut, start, reading)
+                pieces = self._step(
+                    functools.partial(claims.finish, claim=claim, delivery=delivery)
+                )
                 if not pieces:
                     return
                 on_pieces()
-                claim, start, reading = claims.kept_claim(claim, report, pieces[0]), cut.done, 0
+                claim, start, reading = claims.kept_claim(claim, delivery, pieces[0]), cut.done, 0
 
     def _step(
         self,
@@ -117,9 +119,9 @@ def _read(connection: Connection, claim: Claim) -> "NewRows | AddedColumns":
     return AddedColumns(connection, claim)
 
 
-def _report(
+def _delivery(
     work: "NewRows | AddedColumns", cut: Cut[pa.RecordBatch], start: int, reading: float
-) -> Report:
+) -> Delivery:
     """Encode a cut whose rows begin at `start`, so that no lock is held meanwhile."""
     began = time.monotonic()
     counts: dict[str, int] = {}
@@ -132,7 +134,7 @@ def _report(
     rest = [Piece(end - first, work.packed(first, end)) for first, end in bounds]
     now = time.monotonic()
     seconds = reading + cut.seconds + now - began
-    return Report(
+    return Delivery(
         Piece(cut.done, to_retry), write_rows, counts, seconds, now, rest, cut.keeps_first
     )
 
@@ -143,7 +145,7 @@ def _announce_compilation() -> None:
 
 
 @functools.lru_cache(64)
-def _prepared(job_id: int, passes: tuple[str, ...], options: str) -> Pace:
-    """Load the kernels, and begin to keep the pace of this work."""
+def _prepared(job_id: int, passes: tuple[str, ...], options: str) -> Stride:
+    """Load the kernels, and begin to keep the stride of this work."""
     warm_up(passes, json.loads(options), _announce_compilation)
-    return Pace()
+    return Stride()

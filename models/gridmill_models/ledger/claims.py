@@ -55,7 +55,7 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Report:
+class Delivery:
     """What a worker has made of a chunk."""
 
     done: Piece
@@ -156,43 +156,49 @@ def packed_input(connection: Connection, claim: Claim) -> bytes | None:
     return row[0] if row else None
 
 
-def finish(connection: Connection, claim: Claim, report: Report) -> list[int] | None:
+def finish(connection: Connection, claim: Claim, delivery: Delivery) -> list[int] | None:
     """Store the rows that are done and queue the rest, or do neither. Give the pieces' ids.
 
     The chunk shrinks to what is done. If that is nothing, it becomes the first piece.
     """
-    rest = list(report.rest)
+    rest = list(delivery.rest)
     kept: dict[str, Any] = {"state": "running", "token": claim.token}
     outcome: dict[str, Any]
-    if report.done.size:
-        own, outcome = report.done, {"state": "done", "token": None, "error": None, **report.counts}
+    if delivery.done.size:
+        own, outcome = (
+            delivery.done,
+            {"state": "done", "token": None, "error": None, **delivery.counts},
+        )
     else:
-        own, outcome = rest.pop(0), dict.fromkeys(COUNTS, 0) | (kept if report.keeps_first else {})
+        own, outcome = (
+            rest.pop(0),
+            dict.fromkeys(COUNTS, 0) | (kept if delivery.keeps_first else {}),
+        )
     fence = {"chunk": claim.chunk_id, "mine": claim.token, "n": claim.size}
     if not connection.execute(_FENCED, {**fence, **outcome, "size": own.size}).rowcount:
         return None
     if claim.pass_id is None:
         drop_rows(connection, claim.job_id, claim.first_seq, claim.size)
-        if report.rest or not report.counts.get("n_gave_up"):
+        if delivery.rest or not delivery.counts.get("n_gave_up"):
             # First, so that the rows can reuse its pages.
             connection.execute(_DROP_INPUT, {"chunk": claim.chunk_id})
             _keep_input(connection, claim.chunk_id, own)
     ids = _add_pieces(connection, claim, claim.first_seq + own.size, rest)
-    if not report.done.size:
-        if not report.keeps_first:
+    if not delivery.done.size:
+        if not delivery.keeps_first:
             release(connection, claim.chunk_id, claim.token)
         return [claim.chunk_id, *ids]
-    if report.keeps_first:
+    if delivery.keeps_first:
         running = {**kept, "worker": claim.worker, "attempts": 1, "started_at": Now()}
         connection.execute(update(Chunk).filter_by(id=ids[0]).values(running))
-    report.write_rows(connection)
-    _stamp(connection, claim, report)
+    delivery.write_rows(connection)
+    _stamp(connection, claim, delivery)
     return ids
 
 
-def kept_claim(claim: Claim, report: Report, chunk_id: int) -> Claim:
+def kept_claim(claim: Claim, delivery: Delivery, chunk_id: int) -> Claim:
     """Give the claim on the piece that a worker has kept."""
-    first_seq, size = claim.first_seq + report.done.size, report.rest[0].size
+    first_seq, size = claim.first_seq + delivery.done.size, delivery.rest[0].size
     return replace(claim, chunk_id=chunk_id, first_seq=first_seq, size=size, wait_seconds=0)
 
 
@@ -212,14 +218,17 @@ def _keep_input(connection: Connection, chunk_id: int, piece: Piece) -> None:
         connection.execute(insert(ChunkInput), {"chunk_id": chunk_id, "packed": piece.packed})
 
 
-def _stamp(connection: Connection, claim: Claim, report: Report) -> None:
-    now, write_seconds = connection.execute(_NOW).scalar_one(), time.monotonic() - report.solved_at
+def _stamp(connection: Connection, claim: Claim, delivery: Delivery) -> None:
+    now, write_seconds = (
+        connection.execute(_NOW).scalar_one(),
+        time.monotonic() - delivery.solved_at,
+    )
     times = {
         # Not the claim's time, or a first job's rate would count the solver's compilation.
-        "started_at": now - timedelta(seconds=report.solve_seconds + write_seconds),
+        "started_at": now - timedelta(seconds=delivery.solve_seconds + write_seconds),
         "finished_at": now,
         "wait_seconds": claim.wait_seconds,
-        "solve_seconds": report.solve_seconds,
+        "solve_seconds": delivery.solve_seconds,
         "write_seconds": write_seconds,
     }
     connection.execute(_STAMP, {"chunk": claim.chunk_id, **times})

@@ -18,7 +18,7 @@ log = logging.getLogger("gridmill")
 _NARROWER = "set `same` to `puzzle` to compare the puzzles alone"
 
 
-class Reason(IntEnum):
+class Removal(IntEnum):
     """Why a row is left out. Of several, the last one here counts."""
 
     none = 0
@@ -28,16 +28,16 @@ class Reason(IntEnum):
 
 
 def reasons(scan: Scan, others: Sequence[Scan], selection: Selection) -> NDArray[np.uint8]:
-    """Give each row's `Reason`, by `seq`."""
+    """Give each row's `Removal`, by `seq`."""
     found = np.zeros(scan.job.total + 1, np.uint8)
     with find_repeats(scan, others, within=selection.distinct, exact=selection.exact) as repeats:
         for window in scan.windows():
-            found[repeats.within(window, shared=False)] = Reason.repeat
-            found[repeats.within(window, shared=True)] = Reason.shared_puzzle
+            found[repeats.within(window, shared=False)] = Removal.repeat
+            found[repeats.within(window, shared=True)] = Removal.shared_puzzle
     if others and selection.by_solution:
         theirs, unshared = shared_solutions(scan, others)
-        if (by_solution := (theirs > 0) & (found != Reason.shared_puzzle)).any():
-            found[by_solution] = Reason.shared_solution
+        if (by_solution := (theirs > 0) & (found != Removal.shared_puzzle)).any():
+            found[by_solution] = Removal.shared_solution
             _require_some_left(scan, unshared)
     return found
 

@@ -21,7 +21,7 @@ from gridmill_models.queries.columns import (
     schema_of,
     sort_column,
 )
-from gridmill_models.queries.leaks import Reason, reasons
+from gridmill_models.queries.leaks import Removal, reasons
 from gridmill_models.queries.repeats import require_comparable
 from gridmill_models.queries.scan import Batches, Scan
 from gridmill_models.queries.selection import EVERYTHING, Selection
@@ -123,10 +123,13 @@ class Results:
         """Count what `not_in` and `distinct` leave out, and mark the other rows by `seq`."""
         others = [Scan(self._scan.database, other, EVERYTHING) for other in self.others]
         found = reasons(self._scan, others, self.selection)
-        counts = {reason: int(np.count_nonzero(found == reason)) for reason in Reason}
-        self.repeated, self.shared_solutions = counts[Reason.repeat], counts[Reason.shared_solution]
-        self.shared = self.shared_solutions + counts[Reason.shared_puzzle]
-        return np.asarray(found == Reason.none)
+        counts = {reason: int(np.count_nonzero(found == reason)) for reason in Removal}
+        self.repeated, self.shared_solutions = (
+            counts[Removal.repeat],
+            counts[Removal.shared_solution],
+        )
+        self.shared = self.shared_solutions + counts[Removal.shared_puzzle]
+        return np.asarray(found == Removal.none)
 
     def _chosen(self) -> Iterable[pa.RecordBatch]:
         """The `seq` of the rows that are sampled or sorted, in their final order."""

@@ -75,17 +75,17 @@ def _install():
             solved.solutions[:, 0] = solved.solutions[:, 1]
         return solved
 
-    def finish(connection, claim, report):
+    def finish(connection, claim, delivery):
         def write_and_freeze(connection):
-            report.write_rows(connection)
+            delivery.write_rows(connection)
             Path(os.environ["SABOTAGE"], "freeze").unlink()
             if connection.dialect.name == "sqlite":
                 return os.kill(os.getpid(), signal.SIGSTOP)
             with connection.connection.driver_connection.cursor().copy("COPY results FROM STDIN"):
                 return os.kill(os.getpid(), signal.SIGSTOP)
 
-        write = write_and_freeze if _strikes("freeze", claim) else report.write_rows
-        return real_finish(connection, claim, dataclasses.replace(report, write_rows=write))
+        write = write_and_freeze if _strikes("freeze", claim) else delivery.write_rows
+        return real_finish(connection, claim, dataclasses.replace(delivery, write_rows=write))
 
     task.Task._compute_and_store, claims.finish = compute_and_store, finish
     rows.run_passes = later.run_passes = run_passes

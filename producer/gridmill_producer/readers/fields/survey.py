@@ -57,10 +57,10 @@ class Survey:
         return self.answers > self.puzzles
 
 
-Tallies = dict[Field, Survey]
+Surveys = dict[Field, Survey]
 
 
-def find_puzzles(surveys: Tallies) -> Field | None:
+def find_puzzles(surveys: Surveys) -> Field | None:
     """Find the field whose grids have blanks. Full grids count if nothing else could be puzzles."""
     told = {f: names.for_puzzles(f.name) for f in surveys if not names.for_answers(f.name)}
     found = [f for f, t in surveys.items() if t.puzzles and not t.holds_answers]
@@ -80,7 +80,7 @@ def find_puzzles(surveys: Tallies) -> Field | None:
     return _best({f: told.get(f, -1) for f in full}, surveys, "puzzles")
 
 
-def find_answers(surveys: Tallies) -> Field | None:
+def find_answers(surveys: Surveys) -> Field | None:
     """Find the field of full grids, or one with the name of answers and nothing against it."""
     ranks = {}
     for f, t in surveys.items():
@@ -91,7 +91,7 @@ def find_answers(surveys: Tallies) -> Field | None:
     return _best(ranks, surveys, "answers")
 
 
-def _best(ranks: dict[Field, Any], surveys: Tallies, role: str) -> Field | None:
+def _best(ranks: dict[Field, Any], surveys: Surveys, role: str) -> Field | None:
     best = [field for field, rank in ranks.items() if rank == max(ranks.values())]
     if best[1:] and len({tuple(surveys[f].grids) for f in best}) > 1:
         raise rivals(best, role)

@@ -12,24 +12,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gridmill_producer.predictions.replies import find_in_reply
 from gridmill_producer.read_options import ReadOptions
+from gridmill_producer.readers import arrays, formats, names, objects
+from gridmill_producer.readers.arrays import Column, Indices, Mask
+from gridmill_producer.readers.cells import bulk, faults, search, spans
+from gridmill_producer.readers.dataset import NoPuzzles
+from gridmill_producer.readers.fields import survey, to_dataset
+from gridmill_producer.readers.fields.field import Field, fields_in
+from gridmill_producer.readers.fields.survey import Survey, Surveys
+from gridmill_producer.readers.formats import npy
+from gridmill_producer.readers.formats.text import Text, decoded
+from gridmill_producer.readers.records import FAULT, FIRST, SECOND, Records, Table
+from gridmill_producer.readers.unpack.archives import Member, members_of
+from gridmill_producer.readers.unpack.source import ByteStream, is_archive, unpacked
 from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
-
-from . import arrays, formats, names, objects
-from .arrays import Column, Indices, Mask
-from .cells import bulk, faults, search, spans
-from .dataset import NoPuzzles
-from .fields import survey, to_dataset
-from .fields.field import Field, fields_in
-from .fields.survey import Survey, Tallies
-from .formats import npy
-from .formats.text import Text, decoded
-from .records import FAULT, FIRST, SECOND, Records, Table
-from .replies import find_in_reply
-from .unpack.archives import Member, members_of
-from .unpack.source import ByteStream, is_archive, unpacked
 
 _SAMPLE_ROWS = 500
 _SAID = r"pred(?:ict(?:ion|ed))?s?|outputs?|responses?|completions?|reply|generat(?:ion|ed)"
@@ -103,17 +102,17 @@ def _from_file(
     told = replace(options, input_format=options.input_format or _TABLES.get(suffix or ""))
     if len(parts := list(formats.parts_of(source, told, resources))) != 1:
         raise NoPuzzles(f"the file has {len(parts)} tables", "save the predictions by themselves")
-    head, tallies = _surveyed(table := parts[0][1](), options)
+    head, surveys = _surveyed(table := parts[0][1](), options)
     is_sheet = table.nature == "sheet" and table.layout.separator
     is_named = any(map(_is_answers_name, table.layout.header or ()))
     is_prose = is_sheet and not (told.input_format or is_named)
     if table.nature == "text" and _alternates(head, options):
         return Predictions(True, None, _paired(table, options))
     is_lines = table.nature == "text" and not table.layout.kind.startswith("grids")
-    if (is_lines or is_prose) and not _has_both(tallies):
+    if (is_lines or is_prose) and not _has_both(surveys):
         lines = _lines(Text(decoded(unpacked(begin()))), options.digits)
         return Predictions(False, None, lines)
-    found = _by_fields(table, tallies, options)
+    found = _by_fields(table, surveys, options)
     if _is_lone_column(table) and not (is_named or found.has_puzzles or options.answer_column):
         return replace(found, top=table.head[: _top_lines(table)])
     return found
@@ -152,18 +151,18 @@ def _arrays(members: list[Member], resources: ExitStack) -> Table:
     return Table(tables[0].layout, records)
 
 
-def _surveyed(table: Table, options: ReadOptions) -> tuple[list[Records], Tallies]:
+def _surveyed(table: Table, options: ReadOptions) -> tuple[list[Records], Surveys]:
     """See what each field holds in the first records, which stay in the table."""
-    head, tallies, left = [], dict[Field, Survey](), _SAMPLE_ROWS
+    head, surveys, left = [], dict[Field, Survey](), _SAMPLE_ROWS
     for records in table.records:
         head.append(records)
         columns = {n: arrays.values_of(c) for n, c in records[:left].fields.items() if n != FAULT}
         for field, values in fields_in(columns).items():
-            tallies.setdefault(field, Survey()).add(values, options.digits)
+            surveys.setdefault(field, Survey()).add(values, options.digits)
         if (left := left - len(records)) <= 0:
             break
     table.records = chain(head, table.records)
-    return head, tallies
+    return head, surveys
 
 
 def _is_answers_name(name: str) -> bool:
@@ -181,26 +180,26 @@ def _holds_puzzles(field: Field, seen: Survey) -> bool:
     return seen.puzzles > seen.answers and not (is_said or names.for_answers(field.name))
 
 
-def _has_both(tallies: Tallies) -> bool:
-    with_grids = [_holds_puzzles(field, seen) for field, seen in tallies.items() if seen.grids]
+def _has_both(surveys: Surveys) -> bool:
+    with_grids = [_holds_puzzles(field, seen) for field, seen in surveys.items() if seen.grids]
     return len(with_grids) > 1 and any(with_grids)
 
 
-def _roles(tallies: Tallies, options: ReadOptions) -> tuple[Field | None, Field]:
+def _roles(surveys: Surveys, options: ReadOptions) -> tuple[Field | None, Field]:
     """Choose the puzzles' field and the predictions', which must not be the true answers'."""
-    answer = _named(tallies, options.answer_column) if options.answer_column else None
-    likely = [f for f, seen in tallies.items() if f != answer and _holds_puzzles(f, seen)]
+    answer = _named(surveys, options.answer_column) if options.answer_column else None
+    likely = [f for f, seen in surveys.items() if f != answer and _holds_puzzles(f, seen)]
     puzzle = max(likely, key=lambda field: names.for_puzzles(field.name), default=None)
-    puzzle = _named(tallies, options.column) if options.column else puzzle
+    puzzle = _named(surveys, options.column) if options.column else puzzle
     if answer:
         return puzzle, answer
-    others = [field for field in tallies if field != puzzle]
-    with_grids = [f for f in others if tallies[f].grids or tallies[f].answers]
+    others = [field for field in surveys if field != puzzle]
+    with_grids = [f for f in others if surveys[f].grids or surveys[f].answers]
     if puzzle and not (with_grids or options.column or names.for_puzzles(puzzle.name)):
         return None, puzzle  # They are answers with cells left open.
     full = [field for field in with_grids if field not in likely]
     # A model that fails at first shows no grid, and the true answers would be scored in its place.
-    rivals = [f for f in others if f not in with_grids and _may_be_said(f, tallies[f])]
+    rivals = [f for f in others if f not in with_grids and _may_be_said(f, surveys[f])]
     said = [field for field in with_grids if _is_like_said(field.name)]
     if any(names.for_answers(field.name) for field in said):  # Such as `output`, which may be true.
         said += [field for field in rivals if _is_said(field.name)]
@@ -209,27 +208,27 @@ def _roles(tallies: Tallies, options: ReadOptions) -> tuple[Field | None, Field]
         [field for field in others if _is_said(field.name)],
         full and full + rivals,
         [field for field in others if names.for_answers(field.name)],
-        others if len(tallies) == 1 or SECOND in (field.name for field in others) else [],
+        others if len(surveys) == 1 or SECOND in (field.name for field in others) else [],
     ):
         if len(found) == 1:
             return puzzle, found[0]
         if found:
             both = " and ".join(repr(field.name) for field in found[:2])
             raise NoPuzzles(f"{both} could both be the predictions", "give --answer-column")
-    if not tallies:
+    if not surveys:
         raise NoPuzzles("there are none")
-    raise NoPuzzles(f"no column holds answers ({survey.listed(tallies)})", "give --answer-column")
+    raise NoPuzzles(f"no column holds answers ({survey.listed(surveys)})", "give --answer-column")
 
 
-def _named(tallies: Tallies, wanted: str) -> Field:
-    for number, field in enumerate(tallies, 1):
+def _named(surveys: Surveys, wanted: str) -> Field:
+    for number, field in enumerate(surveys, 1):
         if wanted.casefold() in (field.name.casefold(), str(number)):
             return field
-    raise NoPuzzles(f"there is no column {wanted!r}", f"it has {survey.listed(tallies)}")
+    raise NoPuzzles(f"there is no column {wanted!r}", f"it has {survey.listed(surveys)}")
 
 
-def _by_fields(table: Table, tallies: Tallies, options: ReadOptions) -> Predictions:
-    puzzle, answer = _roles(tallies, options)
+def _by_fields(table: Table, surveys: Surveys, options: ReadOptions) -> Predictions:
+    puzzle, answer = _roles(surveys, options)
     digits = options.digits
     has_gaps = _is_lone_column(table) and (table.head or not table.layout.passed_over)
     top = _top_lines(table)

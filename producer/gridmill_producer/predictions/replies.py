@@ -2,9 +2,9 @@
 
 import re
 
-from .cells import grammar, search
-from .cells.grammar import Cells
-from .cells.marks import SIDE
+from gridmill_producer.readers.cells import grammar, search
+from gridmill_producer.readers.cells.grammar import Cells
+from gridmill_producer.readers.cells.marks import SIDE
 
 _STRESSED = re.compile(r"\*\*(\d)\*\*|\\[a-z]{1,12}(?:\{[a-z]{1,20}\})?\{(\d)\}")
 _LATEX_BREAK = re.compile(
