@@ -14,7 +14,9 @@ def test_a_chunk_that_kills_its_worker_fails_alone_and_retry_redoes_only_it(
     site.mend("gate")
     assert "died of signal 9" in run.ends(1)
     chunks = "SELECT state, losses, failures FROM chunks ORDER BY id"
-    assert site.query(chunks)[2:4] == [("failed", 1, MAX_FAILURES), ("done", 1, 0)]
+    guilty, *later = site.query(chunks)[2:]
+    assert guilty == ("failed", 1, MAX_FAILURES)
+    assert sorted(later) == [("done", 0, 0), ("done", 1, 0)]
     assert site.rows() == undisturbed[:400] + undisturbed[600:]
     assert "gridmill retry 1" in site.cli("wait", status=1).stderr
 

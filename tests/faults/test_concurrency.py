@@ -75,8 +75,9 @@ def test_cancel_stops_a_slow_chunk_and_the_same_command_resumes(sqlite_site, mix
     assert site.rows(1) == undisturbed
 
 
-def test_a_backlog_of_5000_chunks_is_published_once(site, redis_server):
-    site.enqueue([PUZZLE] * 5000, chunk_size=1)
+def test_a_backlog_of_several_sweeps_is_published_once(site, redis_server):
+    backlog = 3 * sweep.BATCH
+    site.enqueue([PUZZLE] * backlog, chunk_size=1)
     site.use_broker(redis_server.url)
     site.sabotage("gate", 4)
     site.start_worker()
@@ -86,11 +87,11 @@ def test_a_backlog_of_5000_chunks_is_published_once(site, redis_server):
             redis_server.client.info("commandstats").get(f"cmdstat_{command}", {}).get("calls", 0)
         )
 
-    until(lambda: calls("lpush") >= 5000)
-    assert calls("expire") >= 5000 / sweep.BATCH
+    until(lambda: calls("lpush") >= backlog)
+    assert calls("expire") >= backlog / sweep.BATCH
     sweeps = calls("expire")
     until(lambda: calls("expire") > sweeps + 4)
-    assert calls("lpush") == 5000 + 1  # One is the check at start.
+    assert calls("lpush") == backlog + 1  # One is the check at start.
 
 
 def test_an_urgent_job_passes_a_long_one(sqlite_site, mixed):

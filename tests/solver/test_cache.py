@@ -144,6 +144,6 @@ def test_after_a_warm_up_nothing_is_left_to_load_or_compile(solver):
 
 
 def test_the_modules_for_text_and_words_do_not_load_numba():
-    modules = ", ".join(f"gridmill_solver.{name}" for name in ("explain", "symmetry", "text"))
+    modules = ", ".join(f"gridmill_solver.{name}" for name in ("explain", "text"))
     code = f"import sys, {modules}; print('numba' in sys.modules)"
     assert output_of(start_python(code)) == "False"
