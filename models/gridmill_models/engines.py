@@ -134,7 +134,9 @@ def _explain_postgres(cause: BaseException | None, name: str, said: str) -> Grid
         return Outage(f"Postgres at {name} stopped a query ({said}); check its statement_timeout.")
     if remedy := _POSTGRES_REMEDIES.get(state):
         return Unusable(f"Postgres at {name} refused ({said}); {remedy}.")
-    unreachable = isinstance(cause, psycopg.OperationalError | psycopg.InterfaceError)
+    # The driver calls it internal when a session's last words come right behind a reply.
+    lost = psycopg.OperationalError | psycopg.InterfaceError | psycopg.InternalError
+    unreachable = isinstance(cause, lost)
     if state.startswith(_POSTGRES_OUTAGES) if state else unreachable:
         return Outage(f"Postgres at {name} is not available ({said}); check it and the network.")
     return None

@@ -1,10 +1,13 @@
 import sqlite3
 
+import psycopg
 import pytest
 
 from gridmill import InputError
+from gridmill_models import engines
 from gridmill_models.address import database_url, libpq_parameters, shown
 from gridmill_models.database import Database
+from gridmill_models.errors import Outage
 from gridmill_worker.broker import by_url
 
 
@@ -67,3 +70,10 @@ def test_an_old_sqlite_is_refused_before_a_file_is_made(tmp_path, monkeypatch):
 def test_sqlite_asks_macos_for_a_real_sync(tmp_path):
     with Database(tmp_path / "new.db", create=True) as database, database.write() as connection:
         assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
+
+
+def test_a_session_that_is_ended_just_after_a_commit_is_an_outage():
+    error = psycopg.InternalError("received 2 results from command 'COMMIT'")
+    url = database_url("postgresql://mill@db.example.org/gridmill")
+    assert isinstance(engines.explain(error, url), Outage)
+    assert engines.explain(psycopg.errors.DataCorrupted("a page is damaged"), url) is None
