@@ -13,8 +13,9 @@ demo: .venv/installed
 	  '  $(BIN)/gridmill results --clean --distinct --original -o clean.csv' \
 	  '  $(BIN)/gridmill dashboard'
 
+# Many tests only wait for a lease, so three run at once even on two cores.
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 test-compose: .venv/installed-dev
 	$(BIN)/python -m pytest tests/compose_stack.py $(ARGS)

@@ -34,8 +34,8 @@ log = logging.getLogger("gridmill")
 
 OnProgress = Callable[[JobStatus], None]
 POLL_SECONDS = 0.1
-_IDLE_SHARE, _LONGEST_POLL_SECONDS = 20, 1
-"""A look at a job of many chunks costs time, so the pause after it is so many times as long."""
+_PAUSE_A_CHUNK, _LONGEST_PAUSE = 0.0001, 1
+"""A look at a job sums all its chunks, so a job of many is looked at less often."""
 _DEFAULTS = JobOptions()
 _HOW_IT_STANDS = {"done": "is already done", "failed": "has failed"}
 
@@ -190,9 +190,7 @@ class Mill(Reader):
 
         while True:
             try:
-                asked_at = time.monotonic()
                 status = patiently(look, is_late)
-                cost = min(time.monotonic() - asked_at, _LONGEST_POLL_SECONDS / _IDLE_SHARE)
             except Stopped as stop:
                 late = f"Job {job_id} was not seen to end within {timeout:g} s. {stop.__cause__}"
                 raise TimeoutError(late) from stop.__cause__
@@ -204,8 +202,9 @@ class Mill(Reader):
                 return status
             if is_late():
                 break
-            pause = POLL_SECONDS / 4 if status.total - status.done < 10**5 else POLL_SECONDS
-            time.sleep(max(pause, _IDLE_SHARE * cost))
+            rows_left = status.total - status.done + sum(p.total - p.done for p in status.passes)
+            pause = POLL_SECONDS / 8 if rows_left < 10**5 else POLL_SECONDS
+            time.sleep(min(pause + status.chunks * _PAUSE_A_CHUNK, _LONGEST_PAUSE))
         raise TimeoutError(f"Job {job_id} did not end within {timeout:g} s.")
 
     def cancel(self, job: JobRef) -> JobStatus:

@@ -18,6 +18,8 @@ WRITER_PREFIX = "gridmill write "
 
 PRIORITIES = ("low", "normal", "high")
 DEFAULT_CHUNK_SIZE = {"fast": 20_000, "backtrack": 500}
+LARGE_DATASET_BYTES, LARGE_CHUNK_FACTOR = 40_000_000, 3
+"""A dataset with chunks enough for many workers gets larger ones, which are cheaper to write."""
 MAX_CHUNK_SIZE = 200_000
 
 

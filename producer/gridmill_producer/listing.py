@@ -51,6 +51,10 @@ class Listing:
         self.files = [File(Path(file), file[cut:], _stamp(file)) for file in files]
 
     @property
+    def size(self) -> int:
+        return sum(file.stamp[1] for file in self.files if file.stamp)
+
+    @property
     def stamp(self) -> str:
         return _hash_of([(file.name, file.stamp) for file in self.files])
 

@@ -20,7 +20,13 @@ from gridmill_models.errors import RETRY_SECONDS, patiently
 from gridmill_models.ledger import later, loads
 from gridmill_models.ledger.loads import Load
 from gridmill_models.progress import find_job
-from gridmill_models.settings import DEFAULT_CHUNK_SIZE, RENEWALS_A_LEASE, lease_seconds
+from gridmill_models.settings import (
+    DEFAULT_CHUNK_SIZE,
+    LARGE_CHUNK_FACTOR,
+    LARGE_DATASET_BYTES,
+    RENEWALS_A_LEASE,
+    lease_seconds,
+)
 from gridmill_models.text import storable
 from gridmill_producer.chunks import cut
 from gridmill_producer.listing import Listing
@@ -223,6 +229,7 @@ def new_job(found: Input, options: JobOptions) -> dict[str, Any]:
     } | {name: value for name, value in reading.items() if name != "column"}
     if found.many_files:
         decisive["many_files"] = True
+    is_large = found.listing is not None and found.listing.size > LARGE_DATASET_BYTES
     return {
         "source_hash": found.digest(),
         "source_member": _member(found),
@@ -234,7 +241,7 @@ def new_job(found: Input, options: JobOptions) -> dict[str, Any]:
         "readers_version": READERS_VERSION,
         "solver": options.solver,
         "max_guesses": max_guesses,
-        "chunk_size": DEFAULT_CHUNK_SIZE[options.solver],
+        "chunk_size": DEFAULT_CHUNK_SIZE[options.solver] * (LARGE_CHUNK_FACTOR if is_large else 1),
         "priority": "normal",
         "layout": asdict(found.contents.account.layout),
     }

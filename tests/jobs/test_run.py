@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from gridmill import InputError, JobOptions
+from gridmill_producer import loader
 from tests.support.samples import INVALID, MULTIPLE, PUZZLE, SOLUTION, UNSOLVABLE, mixed_csv
 from tests.support.site import GRIDMILL
 from tests.support.waiting import until
@@ -203,3 +204,12 @@ def test_a_terminal_gets_a_progress_bar_in_which_a_name_stays_text(sqlite_site, 
     assert b"[red]\\x1b]0;x\\x07" in seen
     assert b"\x1b]0;" not in seen
     assert b"/s, " in seen
+
+
+def test_a_large_dataset_gets_larger_chunks_unless_a_size_is_given(sqlite_site, mixed, monkeypatch):
+    site = sqlite_site
+    site.enqueue(mixed)
+    monkeypatch.setattr(loader, "LARGE_DATASET_BYTES", mixed.stat().st_size - 1)
+    site.enqueue(mixed, again=True)
+    site.enqueue(mixed, again=True, chunk_size=700)
+    assert [job.chunk_size for job in site.mill.jobs()] == [20_000, 60_000, 700]

@@ -15,7 +15,7 @@ from gridmill_solver.passes.declare import Column, Kind, Needs, Options, Pass
 from gridmill_solver.passes.lookup import PASSES
 from gridmill_solver.terms import CELLS, Status
 
-SLICE = 32_768
+SLICE = 65_536
 """Rows at a time. It bounds the working memory, and the wait for a Ctrl-C."""
 
 
