@@ -1,7 +1,7 @@
 """`inspect`: how a file would be read, without a database."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import zip_longest
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gridmill.cli.options import READ_OPTIONS, as_json, settings
+from gridmill.cli.options import READ_OPTIONS, as_json, settings, several
 from gridmill.cli.terminal import show, show_json
 from gridmill.wording import counted
 from gridmill_producer.read_options import ReadOptions
@@ -22,15 +22,9 @@ _PUZZLES_SHOWN, _FAULTS_SHOWN = 3, 5
 _ROWS_READ = 100_000
 
 
-def _read_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(READ_OPTIONS):
-        command = option(command)
-    return command
-
-
 @click.command()
 @click.argument("file")
-@_read_options
+@several(READ_OPTIONS)
 @click.option("--all", "whole", is_flag=True, help=f"Read past the first {_ROWS_READ:,} rows.")
 @as_json
 @settings()

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, cast
 
 import click
 
+from gridmill.cli.options import several
 from gridmill.cli.terminal import say
 from gridmill.export.formats import BINARY, DIGITS, FORMATS, choose_format
 from gridmill.wording import counted, plain
@@ -98,6 +99,4 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         format = "jsonl" if as_json else format
         return command(output=Output(path, format, verbatim, digits), **rest)
 
-    for option in reversed(_OPTIONS):
-        gathered = option(gathered)
-    return gathered
+    return several(_OPTIONS)(gathered)

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gridmill.export.formats import PathLike, choose_format, require_room
+from gridmill_models.settings import BESIDE_A_DATABASE, database_setting
 from gridmill_solver.errors import InputError
 
 _SQLITE_HEADER = b"SQLite format 3\0"
-_BESIDE_A_DATABASE = ("-wal", "-shm", "-journal", "-lock")
 
 
 def check_target(
@@ -24,7 +24,6 @@ def check_target(
     `db` is the command's database, which need not exist yet, and `rows` their number if known.
     """
     from gridmill_models.address import database_url
-    from gridmill_models.settings import database_setting
 
     url = database_url(database_setting(db))
     if url.get_backend_name() == "sqlite" and _real(str(url.database)) in _owners(_real(path)):
@@ -64,7 +63,7 @@ def _real(path: PathLike) -> Path:
 
 def _owners(target: Path) -> set[Path]:
     """The databases that a file of this name would be, or belong to."""
-    return {Path(str(target).removesuffix(end)) for end in _BESIDE_A_DATABASE}
+    return {Path(str(target).removesuffix(end)) for end in BESIDE_A_DATABASE}
 
 
 def _is_database(path: Path) -> bool:

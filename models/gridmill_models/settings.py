@@ -11,6 +11,8 @@ BROKER_VARIABLE = "GRIDMILL_BROKER_URL"
 LEASE_VARIABLE = "GRIDMILL_LEASE_SECONDS"
 
 DEFAULT_DATABASE = "gridmill.db"
+BESIDE_A_DATABASE = ("-wal", "-shm", "-journal", "-lock")
+"""The endings of the files that belong to a SQLite database."""
 DEFAULT_LEASE_SECONDS = 15.0
 RENEWALS_A_LEASE = 5
 WRITER_PREFIX = "gridmill write "

@@ -13,10 +13,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from gridmill_models.settings import BESIDE_A_DATABASE
 from gridmill_solver.errors import InputError
 
 _WILDCARD = re.compile(r"[*?[]")
-_BESIDE_A_DATABASE = ("", "-wal", "-shm", "-lock", "-journal")
 
 Stamp = tuple[int, int, int]
 """A file's inode, size and time of change. While it stays the same, so do the bytes."""
@@ -40,7 +40,7 @@ class Listing:
     def __init__(self, paths: Sequence[str], database: Path | None) -> None:
         """`paths` come from `absolute`. The `database` is never a file of a folder or a glob."""
         self.paths = list(paths)
-        own = {f"{database}{suffix}" for suffix in _BESIDE_A_DATABASE}
+        own = {f"{database}{suffix}" for suffix in ("", *BESIDE_A_DATABASE)}
         self.root = Path(os.path.commonpath([_root(path) for path in paths]))
         found = {path: list(_expand(path, own)) for path in paths}
         self.is_one_file = list(found.values()) == [self.paths]

@@ -42,8 +42,7 @@ def open_inputs(
     sources: Sequence[Source], options: ReadOptions, *, joined: bool, database: Path | None
 ) -> Iterator[Input]:
     """Open each source as a job, or if `joined` all as one. Read each before the next is opened."""
-    if sum(map(_is_stdin, sources)) > 1:
-        raise InputError("Standard input can be read only once; give - once.")
+    _require_stdin_once(sources)
     for group in [sources] if joined and sources else ([source] for source in sources):
         parts = [part for source in group for part in _parts(source)]
         if all(map(_is_on_disk, parts)):
@@ -58,8 +57,7 @@ def count_jobs(
     sources: Sequence[Source], options: ReadOptions, *, joined: bool, database: Path | None
 ) -> int:
     """Refuse now any path that would be refused later. What can be read only once counts as one."""
-    if sum(map(_is_stdin, sources)) > 1:
-        raise InputError("Standard input can be read only once; give - once.")
+    _require_stdin_once(sources)
     if joined:
         return 1
     paths = [source for source in sources if _is_on_disk(source)]
@@ -89,6 +87,11 @@ def _names_a_path(item: object) -> bool:
 
 def _is_stdin(source: Source) -> bool:
     return isinstance(source, str) and source == "-"
+
+
+def _require_stdin_once(sources: Sequence[Source]) -> None:
+    if sum(map(_is_stdin, sources)) > 1:
+        raise InputError("Standard input can be read only once; give - once.")
 
 
 def _is_on_disk(source: Source) -> bool:
