@@ -83,7 +83,9 @@ _JOB_OPTIONS = (
         "--chunk-size",
         type=int,
         metavar="N",
-        help=f"Puzzles a task.  [default: {_by_solver(defaults.DEFAULT_CHUNK_SIZE)}]",
+        help=f"Puzzles a task.  [default: {_by_solver(defaults.DEFAULT_CHUNK_SIZE)}; "
+        f"{defaults.LARGE_CHUNK_FACTOR} times that for a dataset over "
+        f"{defaults.LARGE_DATASET_BYTES // 10**6} MB]",
     ),
     max_guesses_option,
     PRIORITY_OPTION,

@@ -1,8 +1,8 @@
 """`solve`, which needs no queue and no database."""
 
+import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -29,8 +29,10 @@ def read_puzzle(puzzle: str) -> "Grids":
     try:
         return parse_puzzle(sys.stdin.read(_MAX_PUZZLE_BYTES) if puzzle == "-" else puzzle)
     except (InputError, UnicodeError) as error:
-        hint = " For a file, use `gridmill run`." if Path(puzzle[:200]).exists() else ""
-        raise InputError(f"That is not a puzzle: {str(error).rstrip('.')}.{hint}") from None
+        cause = str(error).removeprefix("this is no puzzle: ").rstrip(".")
+        # Path.exists() takes "" for the current folder, and raises if a name is too long.
+        hint = " For a file, use `gridmill run`." if os.access(puzzle, os.F_OK) else ""
+        raise InputError(f"That is not a puzzle: {cause}.{hint}") from None
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # A puzzle may start with "-".

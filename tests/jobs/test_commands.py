@@ -74,6 +74,27 @@ def test_solve_and_generate_need_no_database(sqlite_site):
     assert (sqlite_site.folder / "new.txt").read_text().split() == puzzles
 
 
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [("abc", ""), ("", ""), ("─" * 120, ""), ("set.csv", " For a file, use `gridmill run`.")],
+    ids=["a word", "nothing", "too long for a file's name", "a file"],
+)
+def test_what_is_no_puzzle_is_said_to_be_none_once(text, hint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "set.csv").touch()
+    with pytest.raises(gridmill.InputError) as refusal:
+        commands.main(["solve", text], standalone_mode=False)
+    cause = text or "the puzzle is missing"
+    assert str(refusal.value) == (
+        f"That is not a puzzle: {cause}; give 81 cells, with . or 0 for a blank.{hint}"
+    )
+
+
+def test_the_help_of_chunk_size_gives_the_default_for_large_datasets():
+    [option] = [option for option in commands.commands["run"].params if option.name == "chunk_size"]
+    assert "fast 20,000; backtrack 500; 3 times that for a dataset over 40 MB" in option.help
+
+
 @pytest.mark.parametrize("name", commands.commands)
 def test_every_command_and_option_is_documented(name):
     command = commands.commands[name]
