@@ -194,3 +194,38 @@ def test_the_command_prints_json_and_writes_a_row_a_puzzle(lite, rows, tmp_path)
 def test_the_interval_is_wilsons(lite):
     said = lite.results(2).read_all()["solution"].to_pylist()
     assert lite.score(2, said[:4] + [""] * 4).interval == pytest.approx((0.2152, 0.7848), abs=1e-4)
+
+
+@pytest.mark.parametrize("true", ["solution", "output", "y"])
+@pytest.mark.parametrize("failure", ["failed", "", None, -1])
+def test_true_answers_are_not_scored_for_a_model_that_always_fails(lite, rows, true, failure):
+    table = rows[["id", "puzzle"]].assign(**{true: rows["solution"], "llm": failure})
+    with pytest.raises(InputError, match=f"'{true}' and 'llm' could both.*--answer-column"):
+        lite.score(1, table)
+    assert lite.score(1, table, answer_column="llm").solved == 0
+
+
+@pytest.mark.parametrize("start", [{}, {"llm": "failed"}, {"llm": 408}])
+def test_true_answers_are_not_scored_for_a_model_that_begins_late(lite, rows, tmp_path, start):
+    records = rows[["puzzle", "solution"]].to_dict("records")
+    ends = [start] * 502 + [{"llm": rows["solution"][0]}] * 4
+    lines = (json.dumps(record | end) for record, end in zip(records, ends, strict=True))
+    (path := tmp_path / "said.jsonl").write_text("\n".join(lines))
+    with pytest.raises(InputError, match=r"'solution' and 'llm' could both.*--answer-column"):
+        lite.score(1, path)
+
+
+def test_a_name_that_suits_true_answers_too_does_not_beat_an_unknown_one(lite, rows):
+    with pytest.raises(InputError, match="'output' and 'llm' could both"):
+        lite.score(1, rows[["puzzle"]].assign(output=rows["solution"], llm=rows["prediction"]))
+
+
+@pytest.mark.parametrize("name", ["solution", "response", "llm"])
+def test_numbers_and_known_notes_do_not_stand_in_the_way(lite, rows, name):
+    table = rows[["id", "puzzle", "family", "source"]].assign(model="m-7", finish_reason="stop")
+    agrees(lite.score(1, table.assign(**{name: rows["prediction"]})), rows)
+
+
+def test_the_other_parts_of_a_reply_do_not_stand_in_the_way(lite, rows):
+    said = [{"response": {"object": "chat", "text": text}} for text in rows["prediction"]]
+    agrees(lite.score(1, said), rows)

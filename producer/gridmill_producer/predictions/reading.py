@@ -1,8 +1,7 @@
 """Read a model's answers. Unlike a dataset's rows, one that is empty or no grid keeps its place."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -13,14 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gridmill_producer.predictions.replies import find_in_reply
+from gridmill_producer.predictions.roles import Roles, Seen, Surveys, has_both, is_answers_name
 from gridmill_producer.read_options import ReadOptions
-from gridmill_producer.readers import arrays, formats, names, objects
+from gridmill_producer.readers import arrays, formats, objects
 from gridmill_producer.readers.arrays import Column, Indices, Mask
 from gridmill_producer.readers.cells import bulk, faults, search, spans
 from gridmill_producer.readers.dataset import NoPuzzles
-from gridmill_producer.readers.fields import survey, to_dataset
-from gridmill_producer.readers.fields.field import Field, fields_in
-from gridmill_producer.readers.fields.survey import Survey, Surveys
+from gridmill_producer.readers.fields import to_dataset
+from gridmill_producer.readers.fields.field import fields_in
 from gridmill_producer.readers.formats import npy
 from gridmill_producer.readers.formats.text import Text, decoded
 from gridmill_producer.readers.records import FAULT, FIRST, SECOND, Records, Table
@@ -31,11 +30,6 @@ from gridmill_solver.errors import InputError
 from gridmill_solver.terms import CELLS
 
 _SAMPLE_ROWS = 500
-_SAID = r"pred(?:ict(?:ion|ed))?s?|outputs?|responses?|completions?|reply|generat(?:ion|ed)"
-_NOT_TRUE = r"(?!.*(?:expected|true|truth|gold|target|reference|correct|ideal))"
-_is_said = re.compile(rf"(?i){_NOT_TRUE}(?:.*[._ ])?(?:{_SAID}|assistant)").fullmatch
-_is_like_said = re.compile(rf"(?i){_NOT_TRUE}.*(?:{_SAID}|assistant|model|guess|attempt)").match
-_is_about = re.compile(r"(?i)model|solved|guesses|.*_(?:name|id|ok|tokens|time|ms|count)").fullmatch
 _TABLES = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": None}
 _Opener = Callable[[], ByteStream]
 
@@ -70,7 +64,7 @@ class Predictions:
 
 def read_predictions(source: Path | Any, options: ReadOptions, resources: ExitStack) -> Predictions:
     """Read a file, or the objects that a job could be made from."""
-    try:
+    with _explained():
         if not isinstance(source, Path):
             return _from_table(objects.as_table(source), options)
         if not source.is_file():
@@ -80,6 +74,12 @@ def read_predictions(source: Path | Any, options: ReadOptions, resources: ExitSt
             return ByteStream(resources.enter_context(source.open("rb")))
 
         return _from_file(begin, source.name, options, resources)
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except NoPuzzles as error:
         raise InputError(f"The predictions cannot be read: {error}.") from None
 
@@ -104,12 +104,12 @@ def _from_file(
         raise NoPuzzles(f"the file has {len(parts)} tables", "save the predictions by themselves")
     head, surveys = _surveyed(table := parts[0][1](), options)
     is_sheet = table.nature == "sheet" and table.layout.separator
-    is_named = any(map(_is_answers_name, table.layout.header or ()))
+    is_named = any(map(is_answers_name, table.layout.header or ()))
     is_prose = is_sheet and not (told.input_format or is_named)
     if table.nature == "text" and _alternates(head, options):
         return Predictions(True, None, _paired(table, options))
     is_lines = table.nature == "text" and not table.layout.kind.startswith("grids")
-    if (is_lines or is_prose) and not _has_both(surveys):
+    if (is_lines or is_prose) and not has_both(surveys):
         lines = _lines(Text(decoded(unpacked(begin()))), options.digits)
         return Predictions(False, None, lines)
     found = _by_fields(table, surveys, options)
@@ -153,89 +153,29 @@ def _arrays(members: list[Member], resources: ExitStack) -> Table:
 
 def _surveyed(table: Table, options: ReadOptions) -> tuple[list[Records], Surveys]:
     """See what each field holds in the first records, which stay in the table."""
-    head, surveys, left = [], dict[Field, Survey](), _SAMPLE_ROWS
+    head, surveys, left = [], Surveys(), _SAMPLE_ROWS
     for records in table.records:
         head.append(records)
         columns = {n: arrays.values_of(c) for n, c in records[:left].fields.items() if n != FAULT}
         for field, values in fields_in(columns).items():
-            surveys.setdefault(field, Survey()).add(values, options.digits)
+            surveys.setdefault(field, Seen()).add(values, options.digits)
         if (left := left - len(records)) <= 0:
             break
     table.records = chain(head, table.records)
     return head, surveys
 
 
-def _is_answers_name(name: str) -> bool:
-    return name.isidentifier() and bool(_is_said(name) or names.for_answers(name) > 1)
-
-
-def _may_be_said(field: Field, seen: Survey) -> bool:
-    is_named = _is_like_said(field.name) or names.for_answers(field.name)
-    is_long = seen.unread and field.name != "extra"  # As Gridmill's own files have it.
-    return bool(is_long or (is_named and not _is_about(field.name)))
-
-
-def _holds_puzzles(field: Field, seen: Survey) -> bool:
-    is_said = _is_like_said(field.name) and not names.for_puzzles(field.name)
-    return seen.puzzles > seen.answers and not (is_said or names.for_answers(field.name))
-
-
-def _has_both(surveys: Surveys) -> bool:
-    with_grids = [_holds_puzzles(field, seen) for field, seen in surveys.items() if seen.grids]
-    return len(with_grids) > 1 and any(with_grids)
-
-
-def _roles(surveys: Surveys, options: ReadOptions) -> tuple[Field | None, Field]:
-    """Choose the puzzles' field and the predictions', which must not be the true answers'."""
-    answer = _named(surveys, options.answer_column) if options.answer_column else None
-    likely = [f for f, seen in surveys.items() if f != answer and _holds_puzzles(f, seen)]
-    puzzle = max(likely, key=lambda field: names.for_puzzles(field.name), default=None)
-    puzzle = _named(surveys, options.column) if options.column else puzzle
-    if answer:
-        return puzzle, answer
-    others = [field for field in surveys if field != puzzle]
-    with_grids = [f for f in others if surveys[f].grids or surveys[f].answers]
-    if puzzle and not (with_grids or options.column or names.for_puzzles(puzzle.name)):
-        return None, puzzle  # They are answers with cells left open.
-    full = [field for field in with_grids if field not in likely]
-    # A model that fails at first shows no grid, and the true answers would be scored in its place.
-    rivals = [f for f in others if f not in with_grids and _may_be_said(f, surveys[f])]
-    said = [field for field in with_grids if _is_like_said(field.name)]
-    if any(names.for_answers(field.name) for field in said):  # Such as `output`, which may be true.
-        said += [field for field in rivals if _is_said(field.name)]
-    for found in (
-        said,
-        [field for field in others if _is_said(field.name)],
-        full and full + rivals,
-        [field for field in others if names.for_answers(field.name)],
-        others if len(surveys) == 1 or SECOND in (field.name for field in others) else [],
-    ):
-        if len(found) == 1:
-            return puzzle, found[0]
-        if found:
-            both = " and ".join(repr(field.name) for field in found[:2])
-            raise NoPuzzles(f"{both} could both be the predictions", "give --answer-column")
-    if not surveys:
-        raise NoPuzzles("there are none")
-    raise NoPuzzles(f"no column holds answers ({survey.listed(surveys)})", "give --answer-column")
-
-
-def _named(surveys: Surveys, wanted: str) -> Field:
-    for number, field in enumerate(surveys, 1):
-        if wanted.casefold() in (field.name.casefold(), str(number)):
-            return field
-    raise NoPuzzles(f"there is no column {wanted!r}", f"it has {survey.listed(surveys)}")
-
-
 def _by_fields(table: Table, surveys: Surveys, options: ReadOptions) -> Predictions:
-    puzzle, answer = _roles(surveys, options)
-    digits = options.digits
+    roles = Roles(surveys, options)
+    puzzle, answer, digits = roles.puzzle, roles.answer, options.digits
     has_gaps = _is_lone_column(table) and (table.head or not table.layout.passed_over)
     top = _top_lines(table)
 
     def batches() -> Iterator[Answers]:
         place, next_line = 0, 1 + top
         for records in filter(len, table.records):
+            with _explained():
+                roles.check(records)
             column, steps = answer.of(records), np.ones(len(records), np.int64)
             if has_gaps:  # In a table of one column, an empty line is an empty field.
                 ends = records.lines + _line_counts(column)
@@ -270,7 +210,7 @@ def _answers(column: Column, digits: str | None) -> tuple[Grids, Mask]:
 
 def _lines(text: Text, digits: str | None) -> Iterator[Answers]:
     """Take each line for one prediction, but for comments and a column's name at the top."""
-    top = (spans.is_comment(line) or _is_answers_name(line.strip()) for line in text.lines)
+    top = (spans.is_comment(line) or is_answers_name(line.strip()) for line in text.lines)
     skipped = next((at for at, is_heading in enumerate(top) if not is_heading), len(text.lines))
     for whole in text.blocks():
         if len(block := whole[whole.numbers > skipped]):
