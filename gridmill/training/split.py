@@ -216,7 +216,8 @@ def _check_sizes(
     same: str,
 ) -> None:
     """Refuse an empty part, and say why one is not of the size that was asked for."""
-    cause, remedy = "The puzzles of one solution stay together", "give --same puzzle to part them"
+    cause = "The puzzles of one solution stay together"
+    remedy = "set `same` to `puzzle` to part them"
     if same == "solution" and are_few(families, int(counts.sum())):
         cause = f"{made_from(job.id, families)}. {cause}"
         if counts[:-1].all():
