@@ -11,6 +11,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gridmill_models.settings import BESIDE_A_DATABASE
@@ -58,6 +59,7 @@ class Listing:
     def stamp(self) -> str:
         return _hash_of([(file.name, file.stamp) for file in self.files])
 
+    @cached_property
     def digest(self) -> str:
         """Hash the bytes: a lone file's SHA-256, or else one over the files' names and hashes."""
         hashes = [(file.name, _file_hash(file.path)) for file in self.files]
@@ -70,7 +72,7 @@ class Listing:
         """Tell whether other data now lies where a dataset was. Files that are all gone do not."""
         if self.stamp == stamp or not any(file.stamp for file in self.files):
             return False
-        return not all(file.stamp for file in self.files) or self.digest() != digest
+        return not all(file.stamp for file in self.files) or self.digest != digest
 
 
 def absolute(path: str | os.PathLike[str]) -> str:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from sqlalchemy import Connection
 from gridmill_models import names
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, patiently
-from gridmill_models.ledger import later, loads
+from gridmill_models.ledger import loads
 from gridmill_models.ledger.loads import Load
 from gridmill_models.progress import find_job
 from gridmill_models.settings import (
@@ -33,9 +33,9 @@ from gridmill_producer.listing import Listing
 from gridmill_producer.options import JobOptions
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.read_options import READERS_VERSION, ReadOptions
-from gridmill_producer.sources import Input, open_inputs
+from gridmill_producer.sources import Input, open_listed
+from gridmill_producer.submitting import submit
 from gridmill_solver.errors import GridmillError, InputError
-from gridmill_solver.passes.lookup import asked_for
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES
 
 log = logging.getLogger("gridmill")
@@ -61,20 +61,11 @@ class Loader:
             "chunk_size": options.chunk_size,
         }
         changes = {key: value for key, value in changes.items() if value}
-        job = new_job(found, options) | changes
-        again = options.again or self._was_misread(job, found, options.reading)
-        token = secrets.token_hex(16)
-
-        def begin(connection: Connection) -> tuple[int, bool, Load | None]:
-            if job_id := loads.taken_with(connection, token):  # Or a stream would get two jobs.
-                return job_id, True, loads.take(connection, job_id, token)
-            job_id, new = loads.find_or_create(connection, job, again=again, changes=changes)
-            names.record(connection, job_id, _naming(str(job["name"]), found))
-            if analyses := asked_for(options.analyze, options.analysis_options):
-                later.add_analyses(connection, job_id, analyses, options.analysis_options)
-            return job_id, new, loads.take(connection, job_id, token)
-
-        job_id, is_new, load = self._write(begin)
+        job = new_job(found, options)
+        if not options.again and self._was_misread(job, found, options.reading):
+            options = replace(options, again=True)
+        naming = _naming(str((job | changes)["name"]), found)
+        job_id, is_new, load = submit(self._database, job, changes, options, lambda *_: naming)
         self._on_step(job_id)
         self._complete(job_id, load, found)
         return job_id, is_new
@@ -87,15 +78,14 @@ class Loader:
                 f"Job {job_id} came from {job.source}, which cannot be read again; enqueue it anew."
             )
         paths = self._database.ask(names.latest_naming, job_id).paths
-        found = self._reopen(paths, job._asdict(), ReadOptions(**job.read_options))
+        listing = Listing(paths, self._database.path)
+        found = self._reopen(listing, job._asdict(), ReadOptions(**job.read_options))
         self._complete(job_id, self._take(job_id), found)
 
-    def _reopen(self, paths: list[str], job: dict[str, Any], reading: ReadOptions) -> Input:
+    def _reopen(self, listing: Listing, job: dict[str, Any], reading: ReadOptions) -> Input:
         """Open a job's files again, as long as they still hold the same bytes."""
-        listing = Listing(paths, self._database.path)
-        if all(file.stamp for file in listing.files) and listing.digest() == job["source_hash"]:
-            joined = job["many_files"]
-            for found in open_inputs(paths, reading, joined=joined, database=self._database.path):
+        if all(file.stamp for file in listing.files) and listing.digest == job["source_hash"]:
+            for found in open_listed(listing, listing.paths, reading, joined=job["many_files"]):
                 if _member(found) == job["source_member"]:
                     return found
         raise InputError(
@@ -109,7 +99,7 @@ class Loader:
             return False
         from gridmill_producer.earlier import has_same_rows
 
-        contents = self._reopen(found.listing.paths, job, reading).contents
+        contents = self._reopen(found.listing, job, reading).contents
         if has_same_rows(self._database, job_id, contents.batches()):
             account = contents.account
             self._database.change(
@@ -221,7 +211,7 @@ def new_job(found: Input, options: JobOptions) -> dict[str, Any]:
     reading = {name: value for name, value in asdict(options.reading).items() if value}
     # Fingerprints are stored, so these keys and their order are part of the schema.
     decisive = {
-        "source_hash": found.digest(),
+        "source_hash": found.digest,
         "source_member": _member(found),
         "source_column": options.column,
         "solver": options.solver,
@@ -231,9 +221,9 @@ def new_job(found: Input, options: JobOptions) -> dict[str, Any]:
         decisive["many_files"] = True
     is_large = found.listing is not None and found.listing.size > LARGE_DATASET_BYTES
     return {
-        "source_hash": found.digest(),
+        "source_hash": found.digest,
         "source_member": _member(found),
-        "fingerprint": found.digest() and hashlib.sha256(json.dumps(decisive).encode()).hexdigest(),
+        "fingerprint": found.digest and hashlib.sha256(json.dumps(decisive).encode()).hexdigest(),
         "name": storable(found.name),
         "source": storable(found.source),
         "many_files": found.many_files,

@@ -6,7 +6,6 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,8 @@ from sqlalchemy import Connection
 
 from gridmill_models import names
 from gridmill_models.database import Database
-from gridmill_models.errors import patiently
 from gridmill_models.layout import Layout
-from gridmill_models.ledger import later, loads
+from gridmill_models.ledger import loads
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.banks import read_bank
 from gridmill_models.redraws import Redraws
@@ -24,12 +22,12 @@ from gridmill_models.settings import DEFAULT_CHUNK_SIZE
 from gridmill_models.text import storable
 from gridmill_producer.options import JobOptions
 from gridmill_producer.read_options import READERS_VERSION
+from gridmill_producer.submitting import submit
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.generate.draws import distinct_grids
 from gridmill_solver.generate.fill import Headway, sample
 from gridmill_solver.generate.order import Order
 from gridmill_solver.passes.catalog import GENERATE
-from gridmill_solver.passes.lookup import asked_for
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER
 
 log = logging.getLogger("gridmill")
@@ -85,25 +83,22 @@ class Placing:
 
     def store(self, database: Database, plan: Plan | None) -> tuple[int, bool]:
         """Make or resume the job, in one transaction. Give its id, and whether it is new."""
-        return patiently(partial(database.change, self._store, plan))
-
-    def _store(self, connection: Connection, plan: Plan | None) -> tuple[int, bool]:
-        order, options = self._order, self._options
+        options, count = self._options, self._order.count
         changes = {"name": options.name and storable(options.name), "priority": options.priority}
-        changes = {key: value for key, value in changes.items() if value}
-        job: dict[str, Any] = self._new_job() | changes
-        job_id, is_new = loads.find_or_create(connection, job, again=options.again, changes=changes)
-        source = loads.submission(connection, job_id).source
-        names.record(connection, job_id, names.Naming(job["name"], source, [], None))
-        given = options.analysis_options
-        later.add_analyses(connection, job_id, asked_for(options.analyze, given), given)
-        if is_new:
+        changes, job = {key: value for key, value in changes.items() if value}, self._new_job()
+
+        def naming(connection: Connection, job_id: int) -> names.Naming:
+            source = loads.submission(connection, job_id).source
+            return names.Naming(str((job | changes)["name"]), source, [], None)
+
+        def fill(connection: Connection, job_id: int) -> None:
             if plan is None:
                 raise GridmillError("The order's job was deleted just now; give the order again.")
-            by_time = max(CHUNK_SECONDS / plan.seconds_each, order.count / FEW_CHUNKS, 1)
+            by_time = max(CHUNK_SECONDS / plan.seconds_each, count / FEW_CHUNKS, 1)
             size = min(int(by_time), job["chunk_size"])
-            loads.plan(connection, job_id, order.count, size, plan.redraws.pack)
-        return job_id, is_new
+            loads.plan(connection, job_id, count, size, plan.redraws.pack)
+
+        return submit(database, job, changes, options, naming, fill)[:2]
 
     def _new_job(self) -> dict[str, Any]:
         order = self._order

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -35,7 +34,10 @@ class Input:
     """Its name in the archive whose other members are other jobs."""
     listing: Listing | None = None
     """None where it cannot be read a second time."""
-    digest: Callable[[], str | None] = lambda: None
+
+    @property
+    def digest(self) -> str | None:
+        return self.listing.digest if self.listing else None
 
 
 def open_inputs(
@@ -46,9 +48,8 @@ def open_inputs(
     for group in [sources] if joined and sources else ([source] for source in sources):
         parts = [part for source in group for part in _parts(source)]
         if all(map(_is_on_disk, parts)):
-            yield from _from_disk(
-                [os.fspath(cast(str, p)) for p in parts], options, joined, database
-            )
+            paths = [os.fspath(cast(str, part)) for part in parts]
+            yield from open_listed(_listed(paths, database), paths, options, joined=joined)
         else:
             yield from _from_streams(parts, options, joined, database)
 
@@ -103,10 +104,10 @@ def _is_on_disk(source: Source) -> bool:
     return True
 
 
-def _from_disk(
-    paths: list[str], options: ReadOptions, joined: bool, database: Path | None
+def open_listed(
+    listing: Listing, paths: list[str], options: ReadOptions, *, joined: bool
 ) -> Iterator[Input]:
-    listing = _listed(paths, database)
+    """Open the files of a listing. `paths` are its own, as the user spelt them."""
     given = paths[0]
     source = os.path.realpath(listing.paths[0])
     if listing.is_one_file:
@@ -116,11 +117,10 @@ def _from_disk(
         source = f"{source} and {len(paths) - 1:,} more"
     else:
         name, shown = given if is_glob(given) else Path(source).name, given
-    digest = cache(listing.digest)
     entries = _on_disk(listing, options, shown)
     for contents, many_files, member in _jobs(shown, entries, options, listing.is_one_file, joined):
         full_name = f"{name}/{member}" if member else name or source
-        yield Input(full_name, source, contents, many_files, member, listing, digest)
+        yield Input(full_name, source, contents, many_files, member, listing)
 
 
 def _listed(paths: list[str], database: Path | None) -> Listing:

@@ -8,6 +8,9 @@ import numpy as np
 import pytest
 
 import gridmill
+from gridmill_models import errors
+from gridmill_models.database import Database
+from gridmill_models.errors import Outage
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.generate.terms import SYMMETRIES
 from gridmill_solver.rating.terms import LEVELS
@@ -15,6 +18,7 @@ from gridmill_solver.text import from_strings
 from tests.generating.samples import classes, is_symmetric
 from tests.query.samples import call
 from tests.support.datasets import ROOT
+from tests.support.samples import PUZZLE
 from tests.support.waiting import until
 
 
@@ -138,3 +142,25 @@ def test_the_how_to_ends_with_new_puzzles_for_an_app(tmp_path, monkeypatch):
         solutions.append(from_strings(row["solution"] for row in rows))
     assert len(classes(np.concatenate(solutions))) == 80
     assert (tmp_path / "proof.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("again", [False, True])
+@pytest.mark.parametrize("kind", ["order", "stream"])
+def test_a_reply_that_is_lost_after_the_commit_makes_no_second_job(site, monkeypatch, kind, again):
+    change, lost = Database.change, []
+
+    def lose_one_reply(database, *step, **named):
+        reply = change(database, *step, **named)
+        if not lost and site.value("SELECT count(*) FROM jobs"):
+            lost.append(reply)
+            raise Outage("The connection was lost.")
+        return reply
+
+    monkeypatch.setattr(Database, "change", lose_one_reply)
+    monkeypatch.setattr(errors, "RETRY_SECONDS", 0)
+    if kind == "order":
+        site.mill.generate(5, name="new", again=again, wait=False)
+    else:
+        site.mill.enqueue([PUZZLE] * 5, options=gridmill.JobOptions(again=again))
+    assert lost
+    assert [tuple(row) for row in site.query("SELECT id, total FROM jobs")] == [(1, 5)]

@@ -4,10 +4,12 @@ import json
 import shutil
 import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from gridmill import InputError, JobOptions, Selection
+from gridmill_producer import listing
 from tests.query.samples import disguised, puzzles, read_csv, write_csv
 from tests.readers.samples import ANSWERS, PUZZLES, text
 from tests.support.samples import PUZZLE, SOLUTION
@@ -227,3 +229,16 @@ def test_original_json_records_get_no_keys_from_one_another(here, bank):
     here.start_worker("--burst").ends()
     here.mill.export(job, "again.jsonl", original=True)
     assert list(map(json.loads, Path("again.jsonl").read_text().splitlines())) == records
+
+
+def test_going_on_with_a_load_lists_and_hashes_its_files_once(here, bank, monkeypatch):
+    write_lines(Path("set/a"), bank)
+    [job] = here.mill.enqueue("set")
+    with here.mill.database.write() as connection:
+        connection.exec_driver_sql("UPDATE submissions SET loaded = false, load_token = NULL")
+    spies = {name: Mock(wraps=getattr(listing, name)) for name in ("_expand", "_file_hash")}
+    for name, spy in spies.items():
+        monkeypatch.setattr(listing, name, spy)
+    here.mill.resume(job)
+    assert [spy.call_count for spy in spies.values()] == [1, 1]
+    assert here.mill.status(job).loaded
