@@ -17,26 +17,41 @@ from tests.query import samples
 from tests.query.samples import call, read_csv, write_csv
 from tests.support.datasets import ROOT, dataset
 
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+RECIPES = "## Recipes for public datasets"
 
-def blocks(page, language):
-    text = (ROOT / "docs" / page).read_text()
+
+def manual(page):
+    return (ROOT / "docs" / page).read_text()
+
+
+def blocks(text, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def commands(page):
-    for block in blocks(page, "sh"):
+def prose(page):
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    """Give the anchors that GitHub makes of a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def commands(text):
+    for block in blocks(text, "sh"):
         for line in re.split("^gridmill ", block, flags=re.MULTILINE)[1:]:
             yield shlex.split(line)
 
 
-def follow(page, db="gridmill.db"):
-    """Run a page's commands in the current folder, and return what each printed."""
+def follow(text, db="gridmill.db"):
+    """Run a text's commands in the current folder, and return what each printed."""
     printed = {}
-    for words in commands(page):
-        if words != ["dashboard"]:
-            outcome = call(db, *words)
-            assert not outcome.return_value, words
-            printed[" ".join(words)] = outcome.stdout
+    for words in commands(text):
+        outcome = call(db, *words)
+        assert not outcome.return_value, words
+        printed[" ".join(words)] = outcome.stdout
     return printed
 
 
@@ -45,8 +60,30 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("query", blocks("cookbook.md", "sql"), ids=lambda query: query[7:30])
-def test_the_cookbook_gives_the_same_rows_on_both_databases(on_sqlite, on_postgres, query):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page_and_the_source_names_no_other():
+    def named(*files):
+        return {name for file in files for name in re.findall(r"docs/[\w-]+\.md", file.read_text())}
+
+    pages = {f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md")}
+    assert named(ROOT / "README.md") == pages
+    for folder in ("gridmill", "producer", "worker", "models", "solver", "benchmarks", "tests"):
+        assert named(*(ROOT / folder).rglob("*.py")) <= pages
+
+
+@pytest.mark.parametrize(
+    "query",
+    "\n".join(blocks(manual("database.md"), "sql")).split("\n\n"),
+    ids=lambda query: query[3:30],
+)
+def test_the_example_queries_give_the_same_rows_on_both_databases(on_sqlite, on_postgres, query):
     ours, theirs = on_sqlite.sql(query), on_postgres.sql(query)
     if "worker" in query:
         assert sum(ours["puzzles"].to_pylist()) == sum(theirs["puzzles"].to_pylist()) == 312
@@ -55,7 +92,7 @@ def test_the_cookbook_gives_the_same_rows_on_both_databases(on_sqlite, on_postgr
 
 
 def test_the_examples_of_querying_write_their_files(on_sqlite, tmp_path):
-    follow("querying.md", on_sqlite.database.name)
+    follow(manual("querying.md") + manual("database.md"), on_sqlite.database.name)
     assert {path.name for path in tmp_path.iterdir()} == {
         "sample.npz",
         "clean.csv.gz",
@@ -74,7 +111,7 @@ def test_the_python_examples_print_what_they_show():
 
 
 def test_every_public_name_and_method_is_documented():
-    page = (ROOT / "docs" / "python.md").read_text()
+    page = manual("python.md")
     methods = [name for name in dir(gridmill.Mill) if not name.startswith("_")]
     assert [n for n in (*dir(gridmill), *methods) if not re.search(rf"[`.]{n}\b", page)] == []
     assert all(getattr(gridmill, name) for name in dir(gridmill))
@@ -101,7 +138,7 @@ def test_the_recipes_work_on_excerpts_of_their_datasets(tmp_path):
     more = ([source, *pair, 1] for pair in zip(fresh, answers, strict=True))
     write_csv(tmp_path / "train.csv", [*read_csv((tmp_path / "train.csv").read_bytes()), *more])
     np.save("predictions.npy", from_strings([answer]) + 1)
-    printed = follow("recipes.md")
+    printed = follow(manual("clean-split.md").partition(RECIPES)[2])
     assert printed["duplicates test.csv train.csv"].startswith(leak)
     manifest = json.loads((tmp_path / "small/manifest.json").read_text())
     assert (manifest["left_out"], manifest["parts"][0]["rows"]) == ({"shared_puzzle": 1}, 1_001_000)
@@ -117,7 +154,7 @@ def test_the_how_to_goes_from_a_file_to_a_score(files, tmp_path):
         header, *rows = read_csv((tmp_path / f"data/{part}.csv").read_bytes())
         return [row[header.index(name)] for row in rows]
 
-    for words in commands("clean-split.md"):
+    for words in commands(manual("clean-split.md").partition(RECIPES)[0]):
         if words[0] == "score":  # The model gives up on the first three.
             answers = ["no idea"] * 3 + column("test", "solution")[3:]
             write_csv(tmp_path / "predictions.csv", [["prediction"], *zip(answers)])

@@ -1,1 +1,1 @@
-"""The Sudoku Explainer rating of a puzzle, and the steps behind it. See docs/rating.md."""
+"""The Sudoku Explainer rating of a puzzle, and the steps behind it. See docs/analyses.md."""
