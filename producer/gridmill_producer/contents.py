@@ -7,15 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill_models.batch import Batch
+from gridmill_models.layout import ALONE, Layout, QuotedLine
 from gridmill_models.ledger.loads import Account
 from gridmill_models.text import storable
 from gridmill_producer.listing import naming
 from gridmill_producer.loose_answers import LooseAnswers
 from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.readers import Dataset, LeftOut
+from gridmill_producer.readers.records import worth_quoting
 from gridmill_solver.errors import InputError
 
 _CAUSES_SHOWN = 3
+_ANSWERS = "\0answers"
+"""Stands for a column that is known to be for answers, whatever its name."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,9 @@ class Contents:
         self._joined = joined
         self._left_out: list[FileRead] = []
         self._loose_answers = LooseAnswers(options, many_files=joined)
+        self._answer_places: set[str] = set()
+        self._unanswered: dict[str, tuple[int, set[str]]] = {}
+        """For each file without any answer: its puzzles, and where it has room for answers."""
         self._next = self._advance()
         if self._next is None:
             raise InputError(f"{source}: {self._refusal()}.")
@@ -50,14 +57,19 @@ class Contents:
         """Complete once the last batch has been read."""
 
     def batches(self) -> Iterator[Batch]:
-        layout = None
+        layout, quoted = None, list[QuotedLine]()
         while (entry := self._next) and (self._joined or entry is self.first):
             assert isinstance(entry.found, Dataset)
             yield from self._read(entry, entry.found)
             layout = layout.merged(entry.found.layout) if layout else entry.found.layout
+            quoted = worth_quoting(quoted + entry.found.layout.first_passed_over)
             self._next = self._advance()
         assert layout
-        self.account.layout = replace(layout, left_out=list(map(_described, self._worst_first())))
+        for name, (puzzles, places) in self._unanswered.items():
+            if places & self._answer_places:
+                self.account.missing_answers[name] = puzzles
+        left_out = list(map(_described, self._worst_first()))
+        self.account.layout = replace(layout, left_out=left_out, first_passed_over=quoted)
         self.account.damaged_files = sum(_reason(entry).damaged for entry in self._left_out)
 
     def following(self) -> FileRead | None:
@@ -85,6 +97,10 @@ class Contents:
                 yield replace(batch, file=pa.repeat(name, len(batch))) if self._joined else batch
         if 0 < answers < puzzles:
             self.account.missing_answers[name] = puzzles - answers
+        if answers:
+            self._answer_places |= _answer_places(dataset.layout)
+        else:
+            self._unanswered[name] = puzzles, _spare_places(dataset.layout)
         if self._joined:
             for quoted in dataset.layout.first_passed_over:
                 quoted["file"] = name
@@ -101,6 +117,18 @@ class Contents:
         causes = ", ".join(map(_described, left_out[:_CAUSES_SHOWN]))
         more = ", …" if left_out[_CAUSES_SHOWN:] else ""
         return f"no 9×9 puzzle found: it has only {causes}{more}; {_reason(left_out[0]).remedy}"
+
+
+def _answer_places(layout: Layout) -> set[str]:
+    """Say where a file has its answers: in a column or, without a header, past a separator."""
+    column, between = layout.answer_column, layout.separators.get(f"between{ALONE}", [""])[0]
+    return {_ANSWERS, column or "", between, "" if layout.header else layout.separator or ""} - {""}
+
+
+def _spare_places(layout: Layout) -> set[str]:
+    """Say where a file without answers has room for them, as `_answer_places` would."""
+    places = {*layout.columns, *layout.separators.get(f"after{ALONE}", ())}
+    return places - {layout.puzzle_column} | ({_ANSWERS} if layout.answer_column else set())
 
 
 def _reason(entry: FileRead) -> LeftOut:

@@ -11,7 +11,7 @@ import pytest
 from gridmill import InputError, JobOptions, Selection
 from gridmill_producer import listing
 from tests.query.samples import disguised, puzzles, read_csv, write_csv
-from tests.readers.samples import ANSWERS, PUZZLES, text
+from tests.readers.samples import ANSWERS, PAIRS, PUZZLES, text
 from tests.support.samples import PUZZLE, SOLUTION
 from tests.support.waiting import until
 
@@ -120,12 +120,12 @@ def test_a_dataset_without_puzzles_or_with_a_lost_file_is_refused(here, source, 
     assert not here.query("SELECT * FROM jobs")
 
 
-def test_a_missing_answer_counts_only_in_a_file_that_has_answers(site, monkeypatch):
+def test_a_missing_answer_counts_only_in_a_file_with_a_column_for_it(site, monkeypatch):
     monkeypatch.chdir(site.folder)
     Path("set").mkdir()
     header, whole = ["puzzle", "solution"], [PUZZLE, SOLUTION]
     write_csv(Path("set/100%.csv"), [header, whole, [PUZZLE, ""], whole])
-    write_csv(Path("set/bare.csv"), [header, [PUZZLE, ""]])
+    write_csv(Path("set/bare.csv"), [["puzzle"], [PUZZLE]])
     run = site.cli("run", "set", "set/100%.csv", "--strict", status=1)
     assert run.stdout.count("0 wrong of 2, and 1 missing") == 2
     assert "job 1 has 1 missing answer" in run.stderr
@@ -242,3 +242,28 @@ def test_going_on_with_a_load_lists_and_hashes_its_files_once(here, bank, monkey
     here.mill.resume(job)
     assert [spy.call_count for spy in spies.values()] == [1, 1]
     assert here.mill.status(job).loaded
+
+
+@pytest.mark.parametrize(
+    ("top", "line"),
+    [
+        (["puzzle,solution"], "{},{}"),
+        (["start,finish"], "{},{}"),
+        ([], "{},{}"),
+        ([], "{} {}"),
+        ([], '{{"puzzle": "{}", "answer": "{}"}}'),
+    ],
+)
+@pytest.mark.parametrize("empty", "ac")
+def test_a_shard_whose_answers_are_all_empty_lacks_them(here, top, line, empty):
+    write_lines(Path("set/b"), [*top, *(line.format(*pair) for pair in PAIRS[:9])])
+    write_lines(Path("set", empty), [*top, *(line.format(puzzle, "") for puzzle in PUZZLES[9:])])
+    whole, alone = here.mill.enqueue("set", Path("set", empty))
+    assert (whole.missing_answers, alone.missing_answers) == (3, 0)
+
+
+def test_doubtful_words_in_a_later_file_are_quoted_before_the_comments_of_the_first(here):
+    write_lines(Path("set/a"), [*["# a comment"] * 6, *PUZZLES])
+    write_lines(Path("set/b"), ["gave up", *PUZZLES])
+    [job] = here.mill.enqueue("set")
+    assert job.layout.first_passed_over[4:] == [{"file": "b", "line": 1, "text": "gave up"}]

@@ -19,6 +19,7 @@ from tests.readers.samples import (
     puzzles_in,
     read,
     read_with_layout,
+    refusal,
     text,
 )
 
@@ -45,7 +46,7 @@ ZEROS = P1.replace(".", "0")
         (f'7. {P1} say "a\\b"\tc\0', {"before": "7.", "after": 'say "a\\b"\tc\ufffd'}),
         (f"#12 {P1}", {"before": "12"}),
         (f"{'1234567890' * 3} {P1}", {"before": "1234567890" * 3}),
-        (f"{P1} {P2}", {"after": P2}),
+        (f"{P1} {ZEROS}", {"after": ZEROS}),
         (f"id 7: {' '.join(P1)} (hard)", {"before": "id 7", "after": "(hard)"}),
     ],
 )
@@ -205,3 +206,18 @@ def test_puzzles_that_share_a_line_are_not_taken_for_one():
     rows = read("\n".join([*PUZZLES, f"{P1} {P2}\f{P3}"]))
     assert [row.puzzle for row in rows] == [*PUZZLES, None]
     assert rows[-1].fault.startswith("3 puzzles share one line")
+
+
+@pytest.mark.parametrize("line", ["{} {}", "{},{}", "{} 1.2 {} 3.4", f"{{}} {A1} {{}}"])
+@pytest.mark.parametrize("second", [P2, P2[:80]])
+def test_a_second_puzzle_on_a_line_is_not_left_unvetted(line, second):
+    rows = read(text(P3, P2, line.format(P1, second), P3))
+    assert [row.puzzle for row in rows] == [P3, P2, None, P3]
+    assert rows[2].fault.startswith("2 puzzles share one line")
+
+
+def test_the_user_may_say_that_only_the_first_puzzle_of_a_line_counts():
+    content = text(f"{P1} {P2}", f"{P2} {P3}")
+    assert "--column 1" in refusal(content)
+    found = [(row.puzzle, row.extra) for row in read(content, column="1")]
+    assert found == [(P1, {"after": P2}), (P2, {"after": P3})]

@@ -1,5 +1,9 @@
 """Damaged puzzles that look like titles, comments or totals, and titles that look like puzzles."""
 
+import base64
+import json
+import random
+
 import pytest
 
 from gridmill_producer.readers import ReadOptions, read_file
@@ -10,10 +14,12 @@ from tests.readers.samples import (
     P1,
     P2,
     P3,
+    PUZZLES,
     nine,
     pairs_in,
     puzzles_in,
     read,
+    read_with_layout,
     refusal,
     stream,
     text,
@@ -133,6 +139,7 @@ def test_a_file_in_which_every_puzzle_has_failed_is_damaged(lines):
 @pytest.mark.parametrize(
     "lines",
     [
+        ['{"scripts": {"test": "echo Error: no test specified"}}'],
         ['{"pad_id": 0, "seq_len": 81, "total_groups": 1000}'],
         ['<p align="center"><img src="logo.png"></p>', "", "# The puzzles"],
         ["<!-- a licence -->", "# The puzzles", "They are <easy>."],
@@ -141,3 +148,91 @@ def test_a_file_in_which_every_puzzle_has_failed_is_damaged(lines):
 )
 def test_the_notes_beside_a_dataset_are_not_damaged(lines):
     assert not is_damaged(text(*lines))
+
+
+PROSE = ["These files may be copied and changed by anybody, as long as this notice is kept."] * 30
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Copyright: 1985-1986, 1988-1989, 1990-2021", " .", "           1992, 1995, 2004"],
+        ["3.42.2 - 2022-07-16", "Improve the error messages.", "  #2839, #2840, #2841)"],
+        ["8X" + "-" * 50, "C3:FF:DB:49:E2:8A:A4:26:62:19:74:F0:66:41:E1:5F:F7:4B:3F:A7"],
+        [f"{year}-{year + 3}" for year in range(2001, 2009)],
+    ],
+)
+def test_figures_in_prose_are_no_damaged_puzzles(lines):
+    assert not is_damaged(text(*PROSE, *lines, *PROSE))
+
+
+@pytest.mark.parametrize("blank", ".0X")
+@pytest.mark.parametrize(
+    "spoil", [lambda p: [p[:80]], lambda p: [" ".join(p[:80])], lambda p: nine(p)[:8]]
+)
+def test_a_damaged_puzzle_in_prose_is_still_one(spoil, blank):
+    assert is_damaged(text(*PROSE, *spoil(P1.replace(".", blank)), *PROSE))
+
+
+@pytest.mark.parametrize("count", [5, 900])
+def test_a_lock_file_is_no_damaged_puzzle(count):
+    hashes = (base64.b64encode(random.Random(n).randbytes(64)).decode() for n in range(count))
+    packages = {
+        f"node_modules/grid{n}": {"integrity": f"sha512-{own}", "requires": {"grid": "^1.2.3"}}
+        for n, own in enumerate(hashes)
+    }
+    assert not is_damaged(json.dumps({"lockfileVersion": 3, "packages": packages}, indent=2))
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"a": P1[:80]},
+        {"a": "".join(f"{'gab'[at % 3]}{at % 9 + 1}" for at in range(30))},
+        {"a": [[at // 9 + 1, at % 9 + 1, int(c)] for at, c in enumerate(P1) if c != "."]},
+        {"puzzles": ["failed"] * 5},
+        {"easy": ["timeout"]},
+    ],
+)
+def test_an_object_of_puzzles_that_cannot_be_read_is_damaged(document):
+    assert is_damaged(json.dumps(document))
+
+
+@pytest.mark.parametrize("form", [lambda p: [p], nine], ids=["lines", "grids"])
+@pytest.mark.parametrize("titles", [["{}"], ["{}", "by Ann"]])
+@pytest.mark.parametrize("place", [1, 3, 5])
+def test_words_below_a_title_are_a_row_where_every_puzzle_has_titles(form, titles, place):
+    expected = [None if at == place else puzzle for at, puzzle in enumerate(PUZZLES[:6])]
+    parts = [
+        [*(title.format(name) for title in titles), *(form(p) if p else ["gave up"]), ""]
+        for name, p in zip(["Oak", "Ash", "Elm", "Fir", "Yew", "Bay"], expected, strict=True)
+    ]
+    assert puzzles_in(text(*(line for part in parts for line in part))) == expected
+
+
+def test_words_among_puzzles_are_a_row_where_titles_stand_apart():
+    parts = [["", name, "", *PUZZLES] for name in ("Easy", "Medium", "Hard")]
+    parts[1][8] = "gave up"
+    rows = read(text(*(line for part in parts for line in part)))
+    assert ([row.line for row in rows if row.fault], len(rows)) == ([24], 36)
+
+
+@pytest.mark.parametrize("line", ["{1} {0}", "{0},easy"])
+def test_words_in_the_first_place_are_a_row_if_the_rest_of_their_line_is_like_the_others(line):
+    lines = (line.format(puzzle, n) for n, puzzle in enumerate(["gave up", P1, P2], 1))
+    assert puzzles_in(text(*lines)) == [None, P1, P2]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*["# a comment"] * 9, "gave up", P1, P2],
+        [*["# a comment"] * 9, "gave up,", f"{P1},{A1}", f"{P2},{A2}"],
+        [*["Words of a preamble"] * 9, "gave up", P1, P2, P3],
+        [*["A name", P1] * 9, "gave up", "A name", P2],
+    ],
+)
+def test_words_that_may_stand_for_a_puzzle_are_quoted_before_other_lines(lines):
+    rows, layout = read_with_layout(text(*lines))
+    assert not any(row.fault for row in rows)
+    assert "gave up" in [quoted["text"].strip(",") for quoted in layout.first_passed_over]

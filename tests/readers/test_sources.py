@@ -261,6 +261,28 @@ def test_input_without_end_is_refused_at_its_limit(start, filler, cause):
     assert endless.size < limits.JSON_OBJECT_BYTES + 4 * limits.MB
 
 
+@pytest.mark.parametrize("record", ['<g d="{}" n="{}"/>', '<g d="{0}"><m>{1}</m></g>'])
+@pytest.mark.parametrize("place", range(3))
+def test_an_xml_record_has_the_same_limit_wherever_it_stands(record, place):
+    def bank(size):
+        records = [record.format(P1, "a" * size * (at == place)) for at in range(3)]
+        return text("<bank>", *records, "</bank>")
+
+    assert puzzles_in(bank(limits.LINE_BYTES - 200)) == [P1] * 3
+    assert "longer than the limit of 1 MB" in failure(bank(limits.LINE_BYTES))
+
+
+def test_a_json_object_that_comes_in_one_piece_has_its_limit_too(monkeypatch):
+    monkeypatch.setattr(limits, "JSON_OBJECT_PARTS", 10)
+    assert puzzles_in(json.dumps({"puzzles": [P1], "n": [[]] * 5})) == [P1]
+    assert "over 10 arrays" in refusal(json.dumps({"puzzles": [P1], "n": [[]] * 6}))
+
+
+def test_an_xz_window_of_just_the_limit_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "XZ_WINDOW_BYTES", limits.MB)
+    assert puzzles_in(lzma.compress(P1.encode(), preset=1)) == [P1]
+
+
 def test_nesting_columns_and_compression_have_limits():
     assert "nested deeper" in failure(text(*[f'{{"p": "{P1}", "x": {"[" * 101}{"]" * 101}}}'] * 2))
     assert "more columns" in refusal(text(*[P1 + ",ab" * limits.COLUMNS] * 2))

@@ -12,6 +12,8 @@ from gridmill_solver.errors import InputError
 from tests.readers.layouts import boxed
 from tests.readers.samples import (
     A1,
+    A2,
+    A3,
     ANSWERS,
     P1,
     P2,
@@ -25,6 +27,7 @@ from tests.readers.samples import (
     puzzles_in,
     read,
     read_all,
+    read_with_layout,
     refusal,
     rows_of,
     stream,
@@ -234,3 +237,64 @@ def test_what_is_no_collection_of_puzzles_is_refused(puzzles):
 def test_a_repeated_key_loses_no_puzzle():
     assert puzzles_in(f'{{"easy": ["{P1}", "{P2}"], "easy": ["{P3}"]}}') == [P1, P2, P3]
     assert puzzles_in(f'{{"a": "{P1}", "a": "{P2}", "a": "{P3}"}}') == [P1, P2, P3]
+
+
+@pytest.mark.parametrize(
+    ("document", "lost"),
+    [
+        ({"x": [P1, P2], "y": ["timeout", "generation failed"]}, 2),
+        ({"x": [P1], "y": [P2], "z": ["Error"] * 5}, 5),
+        ({"easy": [P1, P2], "hard": ["gave up", None]}, 2),
+        ({"easy": [P1, P2], "hard": "gave up"}, 1),
+        ({"set1": [P1, P2], "set2": ["gave up"]}, 1),
+        ({"x": {"items": [P1, P2]}, "y": {"items": ["failed"]}}, 1),
+        ({"data": {"x": [{"p": P1}, {"p": P2}], "y": [{"p": "failed"}]}}, 1),
+        ([{"x": [P1, P2], "y": ["failed"]}], 1),
+        ({"puzzles": [P1, P2], "errors": ["timeout"]}, 0),
+        ({"q": [P1, P2], "note": [None, None], "about": "without any error"}, 0),
+        ({"easy": [P1, P2], "hard": []}, 0),
+    ],
+)
+def test_a_json_group_without_any_puzzle_has_its_rows(document, lost):
+    assert puzzles_in(json.dumps(document)) == [P1, P2, *[None] * lost]
+
+
+@pytest.mark.parametrize(
+    "document", [{"x": [P1, P2], "y": ["odd"]}, {"w": P1, "x": P2, "y": "odd"}]
+)
+def test_words_in_json_that_may_stand_for_puzzles_are_quoted(document):
+    rows, layout = read_with_layout(json.dumps(document))
+    [quoted] = layout.first_passed_over
+    assert (len(rows), quoted["text"][:2], "odd" in quoted["text"]) == (2, "y:", True)
+
+
+def flat_xml(records):
+    elements = (f"<{tag}>{value}</{tag}>" for r in records for tag, value in r.items() if value)
+    return text("<bank>", "<title>Mine</title>", *elements, "</bank>")
+
+
+@pytest.mark.parametrize("tags", ["puzzle solution", "solution puzzle", "id puzzle solution level"])
+@pytest.mark.parametrize("count", [2, 12])
+def test_flat_siblings_in_xml_make_up_a_record(tags, count, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 97)
+    whole = [{"id": p[:5], "puzzle": p, "solution": a, "level": "easy"} for p, a in PAIRS[:count]]
+    rows = read(flat_xml({tag: record[tag] for tag in tags.split()} for record in whole))
+    assert [(row.puzzle, row.answer) for row in rows] == PAIRS[:count]
+    if "id" in tags:
+        assert [row.extra for row in rows] == [{"id": r["id"], "level": "easy"} for r in whole]
+
+
+@pytest.mark.parametrize("place", [1, 2, 4])
+@pytest.mark.parametrize("change", [{"solution": None}, {"puzzle": None}, {"puzzle": "failed"}])
+def test_a_gap_among_flat_siblings_shifts_no_answer(place, change):
+    records = [{"puzzle": p, "solution": a} for p, a in PAIRS[:5]]
+    records[place] |= change
+    expected = [(r["puzzle"], r["solution"]) for r in records if r["puzzle"] in PUZZLES]
+    rows = read(flat_xml(records))
+    assert [(row.puzzle, row.answer) for row in rows if not row.fault] == expected
+    assert len(rows) == 5
+
+
+def test_answers_in_the_attributes_of_flat_siblings_are_found():
+    pairs = (f"<puzzle d='{p}'/><solution d='{a}'/>" for p, a in PAIRS[:3])
+    assert pairs_in(text("<bank>", *pairs, "</bank>")) == [(P1, A1), (P2, A2), (P3, A3)]

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from gridmill_models.layout import LINES_QUOTED, Layout
+from gridmill_models.layout import LINES_QUOTED, Layout, QuotedLine
 
 from . import limits
 from .arrays import FEW_ROWS, Column, Indices, storable
@@ -85,13 +85,24 @@ def interleaved(most: Records, odd: Records) -> Iterator[Records]:
         yield Records(lines[order], fields)
 
 
-def pass_over(layout: Layout, line: int, text: str) -> None:
-    """Count a line that gives no row, and keep it if it is among the first."""
+class _Doubtful(dict[str, Any]):
+    """A quoted line that may have stood in a puzzle's place."""
+
+
+def pass_over(layout: Layout, line: int, text: str, *, is_doubtful: bool = False) -> None:
+    """Count a line that gives no row, and keep it if it is among the first, or the first doubts."""
     layout.passed_over += 1
     quoted = layout.first_passed_over
-    if len(quoted) < LINES_QUOTED or line < quoted[-1]["line"]:
-        quoted.append({"line": line, "text": shown(text.strip(), 80)})
-        quoted[:] = sorted(quoted, key=lambda entry: entry["line"])[:LINES_QUOTED]
+    has_room = is_doubtful and not all(isinstance(entry, _Doubtful) for entry in quoted)
+    if has_room or len(quoted) < LINES_QUOTED or line < quoted[-1]["line"]:
+        entry: Any = (_Doubtful if is_doubtful else dict)(line=line, text=shown(text.strip(), 80))
+        quoted[:] = worth_quoting(sorted([*quoted, entry], key=lambda entry: entry["line"]))
+
+
+def worth_quoting(lines: list[QuotedLine]) -> list[QuotedLine]:
+    """Keep as many lines as a summary quotes, in their order. The doubtful ones go first."""
+    ranked = sorted(range(len(lines)), key=lambda at: not isinstance(lines[at], _Doubtful))
+    return [lines[at] for at in sorted(ranked[:LINES_QUOTED])]
 
 
 def distinct_names(header: Iterable[object]) -> list[str]:

@@ -32,6 +32,12 @@ is_spreadsheets = re.compile(f"({ROUNDED})|{SHEET_ERROR}").fullmatch
 has_spaces_for_blanks = re.compile(r"(?=(?:\d* ){10})(?=.*  )(?=.*\d\d)[1-9 ]{50,81}").fullmatch
 _not_cells = re.compile(f"[^{CELL[1:]}")
 _long_runs = re.compile(f"{CELL}{{{LONG_RUN},}}").findall
+_long_words = re.compile(r"[\w.*+?#-]{40,}").findall
+_spread_cells = re.compile(
+    "|".join(rf"(?:{CELL}{{{size}}}[\s,;|/]+){{{54 // size},}}" for size in (9, 3, 1))
+).findall
+_is_run_length_code = re.compile(r"(?:[a-z_]?[1-9])++[a-z]?").fullmatch
+_lone_digits = re.compile(r"(?<![\w.-])[1-9](?![\w.-])").findall
 _letter_digits = re.compile(r"(?=.*[A-Ia-i])(?:[A-I.0_*-]{81}|[a-i.0_*-]{81})").fullmatch
 _IDENTIFIERS = re.compile(  # Addresses, hashes, times and fractions.
     r"://\S+|\b(?=\d*[a-fA-F])[\da-fA-F-]{12,128}\b|\d{4}-\d\d-\d\d[ T][\d:.+Z-]+"
@@ -114,6 +120,29 @@ def could_be_puzzle(value: object) -> bool:
         return True
     is_long_list = isinstance(value, list) and text.count(",") >= CELLS - 1
     return bool(is_long_list or _letter_digits(text) or re.search(r"(?<![!-~])[!-~]{70}", rest))
+
+
+def resembles_puzzle(value: object) -> bool:
+    """Tell whether a value has the very digits of a puzzle, and not just room for them.
+
+    They are many, evenly mixed, and stand alone or close together. Years and versions are not so.
+    """
+    if not could_be_puzzle(value):
+        return False
+    if is_spreadsheets(text := str(value)[:LONGEST_GRID].strip()) or isinstance(value, int | float):
+        return True
+    text = _IDENTIFIERS.sub("", text)
+    parts = [*_long_words(text), *_spread_cells(text)]
+    dense = [p for p in parts if len(set(filter(str.isalpha, p))) < 4 or _is_run_length_code(p)]
+    counts = ([p.count(digit) for digit in "123456789"] for p in [*dense, _lone_digits(text)])
+    is_mixed = (sum(n) >= FEWEST_GIVENS - 3 and 3 * max(n) <= sum(n) for n in counts)
+    return any(is_mixed) or any(map(_letter_digits, parts))
+
+
+def is_prose(lines: Iterable[str]) -> bool:
+    """Tell whether a text is nearly all words, and has more than a few."""
+    text = "".join(lines)
+    return sum(map(str.isalpha, text)) > 100 + 5 * count_digits(text)
 
 
 def other_game(texts: Iterable[object]) -> tuple[str, str] | None:

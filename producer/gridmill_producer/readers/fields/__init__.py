@@ -24,6 +24,7 @@ _REMEDIES = {
     **{cause: f"--digits {name} reads it" for name, cause in faults.OTHER_DIGITS.items()},
     faults.SPACES: "write blanks as . or 0",
     faults.SHORT_ROWS: "save the grid with all nine fields in each row",
+    "2 puzzles share": "give each a line of its own, or give --column 1 to vet only the first",
     "cell ": "write blanks as . or 0, or mend the file",
     "what stands beside": "write puzzles as 81 cells, or give --answer-column none for full grids",
 }
@@ -53,10 +54,16 @@ def _proven(batches: Iterator[Batch], table: Table, roles: Roles, is_paired: boo
     if (other := [row for row in found if row[1].startswith("digits are")]) and len(other) >= sound:
         raise _refusal(*other[0], roles)
     if not sound:
-        if known := faults.other_game(table.head[:200]) or faults.other_game(roles.sample):
+        # In a README or a licence, a list of years or a sentence about errors is no lost puzzle.
+        words = (line for line in table.head if not spans.is_comment(line))
+        is_note = is_paired and faults.is_prose(words) and not roles.resembles_puzzles
+        known = faults.other_game(table.head[:200]) or faults.other_game(roles.sample)
+        if known and not is_note:
             raise Unreadable(*known)
-        has_failed = sum(spans.is_failure(fault) for _, fault in found) > table.layout.passed_over
-        if found and (roles.is_meant or has_failed or table.layout.kind.startswith("grids")):
+        failures = sum(spans.is_failure(fault) for _, fault in found)
+        has_failed = failures > table.layout.passed_over * (3 if is_note else 1)
+        is_meant = roles.is_meant or table.layout.kind.startswith("grids")
+        if found and (has_failed or (is_meant and not is_note)):
             raise _refusal(*min(found, key=lambda row: not row[1].startswith(faults.SPACES)), roles)
         top = next((line.strip()[:40] for line in table.head if line.strip()), None)
         text = f"it has no line of 81 cells and no grid of nine rows, and begins {top!r}"

@@ -56,6 +56,12 @@ class Roles:
         self._describe("answer", answers)
         self._describe("puzzle", puzzles)
 
+    @property
+    def resembles_puzzles(self) -> bool:
+        """Whether any of the first records has a grid, or what can hardly be anything else."""
+        seen = self._tallies.values()
+        return any(one.grids or any(map(faults.resembles_puzzle, one.unread)) for one in seen)
+
     def _describe(self, role: str, seen: Survey) -> None:
         """Put into the layout how the first grid of a role is written, for --original."""
         layout, value, is_typed = self._table.layout, seen.first, self._table.nature == "typed"

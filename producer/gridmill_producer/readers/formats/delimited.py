@@ -114,7 +114,7 @@ def _records(text: Text, table: Table, head: Head, separator: str) -> Iterator[R
             is_heading = head.titles and not head.header and not fields[1:]
             is_other = _is_rule(fields[0]) or (is_heading and spans.is_title(fields[0]))
             if is_other and len(fields) == 1 < head.width:
-                pass_over(table.layout, first + at, fields[0])
+                pass_over(table.layout, first + at, fields[0], is_doubtful=not _is_rule(fields[0]))
             else:
                 records.append((first + at, head.record(fields, separator)))
         return as_records(records)

@@ -38,7 +38,8 @@ class Head(NamedTuple):
     def table(self, kind: str, separator: str | None) -> Table:
         layout = Layout(kind, list(self.names), self.header, separator=separator)
         for line, fields in self.titles:
-            pass_over(layout, line, (separator or ",").join(fields))
+            is_doubtful = not self.header and not spans.is_comment(fields[0])
+            pass_over(layout, line, (separator or ",").join(fields), is_doubtful=is_doubtful)
         return Table(layout, iter(()), "sheet")
 
     def record(self, fields: list[str], separator: str) -> dict[str, str]:
@@ -62,6 +63,7 @@ def find_head(rows: Iterable[Row], *, is_told: bool = False) -> Head | None:
         if len(grids) == _ENOUGH:
             break
     above = [row for row in top[:200] if not grids or row < grids[0]]
+    above = list(takewhile(lambda row: not _is_like_a_record(row[1], grids), above))
     usual = sorted((fields for _, fields in grids), key=len)[(len(grids) - 1) // 2] if grids else []
     # What stands above a header is passed over, so none of it may be a puzzle.
     clear = takewhile(lambda row: spans.is_comment(row[1][0]) or not _has_room(row[1]), above)
@@ -107,6 +109,13 @@ def _score(fields: list[str], usual: list[str]) -> int:
     is_note = spans.is_comment(fields[0]) and fields[0].strip() != "#"
     is_enough = len(filled) >= len(usual[:2]) or fields == ["", "0"]  # As pandas heads a series.
     return len(filled) * (covers and is_enough and not (is_data or is_note))
+
+
+def _is_like_a_record(fields: list[str], grids: list[Row]) -> bool:
+    """Tell whether a row without a known name has a word that the records have in that column."""
+    pairs = (pair for _, other in grids for pair in zip(fields, other, strict=False))
+    recurs = any(own == theirs and own[2:] and own.isalpha() for own, theirs in pairs)
+    return recurs and not any(names.for_puzzles(f) or names.for_answers(f) for f in fields)
 
 
 def _is_title(row: Row) -> bool:

@@ -15,7 +15,7 @@ from .. import limits
 from ..cells import faults, spans
 from ..cells.faults import ABSENT
 from ..records import FAULT, FIRST, Table, from_dicts, pass_over
-from .json_values import Record, in_document, in_item, is_cells
+from .json_values import PASSED_OVER, Record, in_document, in_item, is_cells
 from .text import Text
 
 _filler = re.compile(r"(?:[\s\ufeff]++|(?://|#|```)[^\r\n]*+)*+").match
@@ -85,7 +85,7 @@ def _in_lines(text: Text, layout: Layout) -> Iterator[tuple[int, Record, int]]:
         elif line.strip():
             is_title = not has_begun and spans.is_title(line) and not set(line) & set('{["')
             if spans.is_comment(line) or line.startswith("```") or is_title:
-                pass_over(layout, number, line)
+                pass_over(layout, number, line, is_doubtful=is_title and line[0] not in "#/`")
             else:
                 yield number, {FAULT: f"the line is not JSON: {faults.shown(line)}"}, 0
 
@@ -100,8 +100,17 @@ def read_document(text: Text, options: ReadOptions) -> Table | None:
         is_cut = len(top) - end < 20 and len(top) > 4 * CELLS
         goes_on = not rest or (rest[0] in "[{" and not _is_row(value))
         fits = is_cut if value is ABSENT else goes_on
-    numbered = ((number, *record) for number, record in enumerate(_Document(text).records(), 1))
-    return Table(Layout("JSON"), from_dicts(numbered), "typed") if fits else None
+    layout = Layout("JSON")
+    return Table(layout, from_dicts(_numbered(_Document(text), layout)), "typed") if fits else None
+
+
+def _numbered(document: "_Document", layout: Layout) -> Iterator[tuple[int, Record, int]]:
+    number = 0
+    for record, size in document.records():
+        if PASSED_OVER in record:
+            pass_over(layout, max(number, 1), record[PASSED_OVER], is_doubtful=True)
+        else:
+            yield (number := number + 1), record, size
 
 
 class _Document:
@@ -119,6 +128,7 @@ class _Document:
                     for value, size in chain(head, items):
                         yield from zip(in_item(value), repeat(size))
             elif opening == "{":
+                limits.require_few_parts(self._text if is_first else "")
                 value, size = self._value(0, limits.JSON_OBJECT_BYTES)
                 is_alone = is_first and not self._peek()
                 records = in_document(value) if is_alone else in_item(value)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from gridmill_solver.terms import CELLS
@@ -11,11 +12,18 @@ from gridmill_solver.terms import CELLS
 from .. import names
 from ..cells import faults, search, spans
 from ..dataset import NoPuzzles, Unreadable
-from ..records import FIRST, distinct_names
+from ..records import FAULT, FIRST, distinct_names
 
 Record = dict[str, Any]
 _PUZZLE, _FULL = "puzzle", "full grid"
 _stem = partial(re.compile(r"\d+").sub, "0")
+_is_level = re.compile(
+    r"(?i)(?:very.?)?(?:eas|simple|beginner|medium|normal|moderate|intermediate|hard|difficult"
+    r"|tough|advanced|expert|master|extreme|evil|insane|diabolical|fiendish|train|test|val|valid"
+    r"|validation)(?:y|ier|iest|er|est)?"
+).fullmatch
+PASSED_OVER = "\0passed over"
+"""The key of a record that is none, but a part of the document to be named in the summary."""
 
 
 def is_cells(value: Any) -> bool:
@@ -59,10 +67,13 @@ def in_item(value: Any) -> list[Record]:
     """Give the record that a line or an item of a list is, or the records of a group of them."""
     if isinstance(value, dict):
         lists = {key: v for key, v in value.items() if type(v) is list and _is_list(v)}
-        is_group = any(_kind(items) == _PUZZLE for items in lists.values())
-        if not is_group or any(_kind(v, deep=False) == _PUZZLE for v in value.values()):
+        groups = [key for key, items in lists.items() if _kind(items) == _PUZZLE]
+        if not groups or any(_kind(v, deep=False) == _PUZZLE for v in value.values()):
             return [value]
-        return list(_under({k: v for k, v in value.items() if k not in lists}, _in_lists(lists)))
+        lost = _lost_groups(value, groups)
+        shared = {k: v for k, v in value.items() if k not in lists and k not in lost}
+        lists = {key: items for key, items in lists.items() if key not in lost}
+        return list(_under(shared, chain(_in_lists(lists), _faults_of(lost))))
     if not _is_list(value):
         is_chat = isinstance(value, list) and value and not is_cells(value)
         return [{"messages" if is_chat else FIRST: value}]
@@ -76,6 +87,12 @@ def in_document(value: Record) -> Iterator[Record]:
     """Give the records of an object that is a whole file."""
     if "gridmill" in value or value.keys() >= {"sources", "parts"}:
         raise NoPuzzles("it is the manifest of a split", "give the files beside it")
+    if not _kind(value):
+        _require_meant(value)
+    return _in_part(value)
+
+
+def _in_part(value: Record) -> Iterator[Record]:
     if isinstance(value.get("columns"), list) and _is_list(value.get("data")):  # pandas's "split"
         named = {f"column{at}": name for at, name in enumerate(distinct_names(value["columns"]), 1)}
         yield from ({named.get(k, k): v for k, v in r.items()} for r in _in_list(value["data"]))
@@ -83,6 +100,14 @@ def in_document(value: Record) -> Iterator[Record]:
     if all(isinstance(v, dict) and "".join(v).isdecimal() for v in value.values()):  # Its "columns"
         value = {key: list(column.values()) for key, column in value.items()}
     kinds = {key: kind for key, member in value.items() if (kind := _kind(member))}
+    groups = [k for k in kinds if type(value[k]) is dict or _is_list(value[k])]
+    groups = [key for key in groups if kinds[key] == _PUZZLE]
+    lost = _lost_groups(value, groups)
+    yield from _in_members({k: v for k, v in value.items() if k not in lost}, kinds)
+    yield from _faults_of(lost)
+
+
+def _in_members(value: Record, kinds: dict[str, str]) -> Iterator[Record]:
     lists = {k: v for k, v in value.items() if type(v) is list and (_is_list(v) or k not in kinds)}
     singles = [key for key in kinds if key not in lists]
     puzzles = [key for key in singles if kinds[key] == _PUZZLE]
@@ -92,16 +117,93 @@ def in_document(value: Record) -> Iterator[Record]:
         yield value
     elif has_lists or (puzzles or singles)[1:] or any(stems[_stem(key)] > 1 for key in singles):
         yield from _in_lists(lists) if has_lists else ()
+        lengths = {len(lists[key]) for key in kinds if key in lists}
         for key, member in value.items():  # Each that holds grids, or stands where one should.
             is_lost = spans.is_failure(str(member)) or faults.could_be_puzzle(member)
             is_like = key in kinds or stems[_stem(key)] > 1
             if key not in lists and (is_like or (is_lost and not has_lists)):
-                records = in_document(member) if isinstance(member, dict) else [{FIRST: member}]
+                records = _in_part(member) if isinstance(member, dict) else [{FIRST: member}]
                 yield from _under({"key": key}, records)
+            elif key not in lists or len(member) not in lengths:
+                yield from _passed_over(key, member, kinds)
     else:
         inner = value[singles[0]] if len(kinds) == len(singles) == 1 else None
-        records = list(in_document(inner)) if isinstance(inner, dict) else [{}]
-        yield from records if records not in ([inner], [{}]) else [value]
+        records = list(_in_part(inner)) if isinstance(inner, dict) else [{}]
+        if records in ([inner], [{}]):
+            yield value
+        else:
+            yield from records
+            for key in value:
+                yield from _passed_over(key, value[key], kinds)
+
+
+def _leaves(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Give all that a value holds at any depth, each with its nearest key. Cells stay whole."""
+    if isinstance(value, dict):
+        for inner, member in value.items():
+            yield from _leaves(member, inner)
+    elif isinstance(value, list) and not is_cells(value) and {dict, str} & set(map(type, value)):
+        for item in value:
+            yield from _leaves(item, key)
+    else:
+        yield key, value
+
+
+def _require_meant(value: Record) -> None:
+    """Refuse an object without a grid, unless the fields may tell what its puzzles are instead."""
+    for key, leaf in _leaves(value):
+        is_named, words = names.for_puzzles(key) > 1, _words(leaf)
+        is_group = _is_level(key) and isinstance(value.get(key), list)
+        if (is_named or is_group) and words and all(map(_has_failed, words)):
+            raise Unreadable(_fault(key, leaf), "mend the file or export it again")
+        is_told = is_named and (len(str(leaf)) >= 16 or key.lower().startswith("puzzle"))
+        if is_told or faults.resembles_puzzle(leaf):
+            return
+    raise NoPuzzles("it is JSON without any")
+
+
+def _has_failed(word: str | None) -> bool:
+    return not faults.is_nothing(word) and spans.is_failure(str(word))
+
+
+def _words(member: Any) -> list[Any]:
+    """Give the first texts and nulls that a value holds."""
+    leaves = (leaf if type(leaf) is list else [leaf] for _, leaf in islice(_leaves(member), 50))
+    return [item for items in leaves for item in items[:50] if isinstance(item, str | None)]
+
+
+def _lost_groups(value: Record, groups: list[str]) -> Record:
+    """Find the members that stand beside groups of puzzles as one more, but hold no grid."""
+    if not groups or any(names.for_puzzles(key) > 1 for key in groups):
+        return {}
+    lost, stems, are_levels = {}, set(map(_stem, groups)), any(map(_is_level, groups))
+    for key in sorted(value.keys() - set(groups)):
+        member, is_numbered = value[key], _stem(key) in stems
+        if names.for_answers(key) or (is_numbered and type(member) is not list):
+            continue  # It is a column, or a record in its place.
+        words = _words(member)
+        has_failed = isinstance(member, list | dict) and all(map(_has_failed, words))
+        is_like = is_numbered or (are_levels and _is_level(key))
+        if words and (is_like or has_failed) and not _kind(member):
+            lost[key] = member
+    return lost
+
+
+def _faults_of(lost: Record) -> Iterator[Record]:
+    for key, member in lost.items():
+        for item in member if isinstance(member, list) else [member]:
+            yield {FAULT: _fault(key, item)}
+
+
+def _fault(key: str, item: Any) -> str:
+    return f"{faults.shown(key, 40)!r} holds no puzzle: {faults.shown(item)}"
+
+
+def _passed_over(key: str, member: Any, kinds: Iterable[str]) -> Iterator[Record]:
+    """Mention words that could be a group or a puzzle, as no key is named for the puzzles."""
+    is_named = any(map(names.for_puzzles, islice(kinds, 20)))
+    if key not in kinds and not is_named and any(_words(member)):
+        yield {PASSED_OVER: f"{key}: {faults.shown(member)}"}
 
 
 def _in_lists(lists: dict[str, list[Any]]) -> Iterator[Record]:

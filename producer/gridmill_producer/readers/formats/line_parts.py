@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -33,8 +34,13 @@ _SIGNS = (SEPARATORS, "'\"", "#/ \t\xa0\ufeff")
 _IS_SEPARATOR, _IS_QUOTE, _OPENS_COMMENT = (np.isin(range(256), [*s.encode()]) for s in _SIGNS)
 
 
-def records_of(text: str, places: Sequence[Span], layout: Layout) -> list[dict[str, str]]:
-    """Give the record of a line, or one for each item if the line is a list of puzzles."""
+def records_of(
+    text: str, places: Sequence[Span], layout: Layout, *, first_only: bool
+) -> list[dict[str, str]]:
+    """Give the record of a line, or one for each item if the line is a list of puzzles.
+
+    With `first_only`, the user has said that a second puzzle is no more than a remark.
+    """
     if "+" in text and (state := _hodoku(text)):
         givens = {FIRST: re.sub(r"\+\d", ".", state[1]), "puzzle": state[1]}
         return [_record(text, [state.span(1)], layout) | givens]
@@ -46,13 +52,16 @@ def records_of(text: str, places: Sequence[Span], layout: Layout) -> list[dict[s
     puzzles = sum(count > ANSWER_BLANKS for count in blanks.values())
     is_listed = all(set(text[max(start - 1, 0) : start + 1]) & set("'\"[{") for start, _ in places)
     if is_listed and (puzzles > 1 or places[2:]) and (items := _items(text, places))[1:]:
-        return [r for item in items for r in records_of(item, spans.find_spans(item), layout)]
+        each = partial(records_of, layout=layout, first_only=first_only)
+        return [record for item in items for record in each(item, spans.find_spans(item))]
     puzzle = next((place for place in places if blanks[place]), places[0])
     answers = [place for place in places if place != puzzle and blanks[place] <= ANSWER_BLANKS]
     answer = max(answers, key=lambda place: place[1] - place[0], default=puzzle)
     record = _record(text, sorted({puzzle, answer}), layout)
     is_stuck = len(marks[puzzle]) == CELLS < len(marks[places[-1]])  # As `cat` joins two lines.
-    if puzzles > (1 if is_stuck else 2):  # A second on its own may be another form of the first.
+    whole = {marks[p].replace("0", ".") for p in places if blanks[p] > ANSWER_BLANKS}
+    is_second = not first_only and sum(len(cells) > CELLS - 12 for cells in whole) > 1
+    if puzzles > (1 if is_stuck or is_second else 2):
         record[FAULT] = f"{puzzles} puzzles share one line: {faults.shown(text)}"
     return [record]
 
@@ -108,7 +117,7 @@ def scan(block: Block, layout: Layout) -> Records:
             rows = rows[is_apart | (_IS_QUOTE[after] & (before == after) & (offset > 0))]
         grids = [arrays.spans_at(data, block.starts[rows] + offset, CELLS) for offset in at[:2]]
         fits = np.logical_and.reduce([*map(_are_cells, grids), np.ones(len(rows), bool)])
-        if grids[1:]:  # Of two puzzles, the second is text like any other.
+        if grids[1:]:  # Two puzzles are left to `records_of`.
             blanks = [(grid - np.uint8(ord("1")) > 8).sum(axis=1, dtype=np.uint8) for grid in grids]
             fits &= np.minimum(*blanks) <= ANSWER_BLANKS
         if len(rows := rows[fits]):

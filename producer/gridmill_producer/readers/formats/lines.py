@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -33,6 +34,8 @@ class _Reader:
     def __init__(self, text: Text, options: ReadOptions) -> None:
         self.layout = Layout("a puzzle a line")
         self._text, self._only = text, options.input_format
+        first_only = options.column == "1"
+        self._records_of = partial(line_parts.records_of, layout=self.layout, first_only=first_only)
         self._titles = Titles(self.layout, text.lines)
         self._scanner = Scanner(text.lines, options.digits, self._only)
         self._has_sections = self._is_play = False
@@ -82,6 +85,6 @@ class _Reader:
         found += self._titles.sort(others, found, plain.lines, final)
         for line, text, fault, places in sorted(found):
             whole = {FIRST: text, FAULT: fault} if fault else {FIRST: text}
-            each = line_parts.records_of(text, places, self.layout) if places else [whole]
+            each = self._records_of(text, places) if places else [whole]
             records += [(line, record) for record in each]
         return as_records(records)

@@ -10,11 +10,13 @@ from gridmill_producer.read_options import ReadOptions
 from gridmill_solver.errors import InputError
 
 from .. import limits
-from ..cells import faults, grammar
+from ..cells import faults, grammar, spans
 from ..dataset import NoPuzzles
 from ..records import Table, from_dicts
 from .text import Text
 
+_Record = tuple[int, dict[str, Any], int]
+_SIBLINGS = 20
 _ROOT = r"(?!(?:pre|code|p|a|div|img|h\d)[\s>])[\w:.-]+(?:\s+[\w:]+=|[^>]*>\s*<)"  # Not HTML's.
 _is_xml = re.compile(rf"(?s)\s*+(?><!--.*?-->\s*)*+<(?:\?xml|!--|!DOC|{_ROOT})").match
 
@@ -25,7 +27,11 @@ def read(text: Text, options: ReadOptions) -> Table | None:
 
 
 class _Element:
-    def __init__(self, tag: str, line: int, attributes: dict[str, str]) -> None:
+    def __init__(
+        self, tag: str, line: int, attributes: dict[str, str], start: int = -1, parent: int = -1
+    ) -> None:
+        """`start` is its first byte's place in the file, and `parent` that of its parent."""
+        self.start, self.parent, self.size = start, parent, 0
         self.tag, self.line, self.attributes, self.text = tag, line, attributes, ""
         self.children: list[_Element] = []
 
@@ -47,9 +53,18 @@ class _Element:
     def is_grid(self) -> bool:
         return _is_grid(self.text) or (len(self.children) > 3 and _is_grid(self.value()))
 
-    def walk(self, tag: str) -> Iterator["_Element"]:
+    def has(self, name: str) -> bool:
+        return name in self.attributes or any(child.tag == name for child in self.children)
+
+    def has_puzzle(self) -> bool:
+        marks = (
+            grammar.written(value).marks for value in self.fields().values() if _is_grid(value)
+        )
+        return any(spans.count_blanks(cells) > spans.ANSWER_BLANKS for cells in marks)
+
+    def walk(self, tags: set[str]) -> Iterator["_Element"]:
         for child in self.children:
-            yield from [child] if child.tag == tag else child.walk(tag)
+            yield from [child] if child.tag in tags else child.walk(tags)
 
 
 def _is_grid(value: Any) -> bool:
@@ -63,12 +78,16 @@ class _Parser:
         self._open = [_Element("", 0, {})]
         self._ready: list[_Element] = []
         self._tag, self._inside, self._mark = "", 0, 0
+        self._flat: set[str] = set()
+        """The tags of the siblings that make up a record."""
+        self._first: _Element | None = None
+        self._siblings: dict[str, _Element] = {}
         self._expat = parser = expat.ParserCreate("utf-8")
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.DefaultHandler = self._text, lambda _: self._check()
         parser.EntityDeclHandler = _refuse_entities
 
-    def records(self, text: Text) -> Iterator[tuple[int, dict[str, Any], int]]:
+    def records(self, text: Text) -> Iterator[_Record]:
         fed = 0
         try:
             for piece in text.pieces:
@@ -78,29 +97,29 @@ class _Parser:
                 self._check(fed - 3 * limits.LINE_BYTES)  # Expat may wait for twice a tag's size.
                 limits.require_near_the_top(0, 0 if self._tag else fed)
                 ready, self._ready = self._ready, []
-                yield from ((e.line, e.fields(), len(data) // len(ready)) for e in ready)
+                yield from self._joined(ready, len(data))
             self._expat.Parse(b"", True)
         except expat.ExpatError as error:
             raise InputError(f"its XML is cut off or damaged ({error}); copy it again") from None
-        yield from ((element.line, element.fields(), 0) for element in self._ready)
+        yield from self._joined([*self._ready, _Element("", 0, {})], 0)
         if not self._tag:
             raise NoPuzzles(f"it is XML without any, in <{self._open[0].children[0].tag[:40]}>")
 
     def _check(self, at: int | None = None) -> None:
         here = self._expat.CurrentByteIndex if at is None else at
         if here - self._mark > limits.LINE_BYTES:
-            cause = f"a tag or a record at line {self._expat.CurrentLineNumber:,} is longer than"
-            raise InputError(f"{cause} the limit of 1 MB; give each puzzle an element of its own")
+            raise _too_long(self._expat.CurrentLineNumber)
         self._mark = here if at is None and not self._inside else self._mark
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._check()
         if len(self._open) > limits.NESTING:
             raise limits.too_deep()
-        element = _Element(tag, self._expat.CurrentLineNumber, attributes)
+        line, start = self._expat.CurrentLineNumber, self._expat.CurrentByteIndex
+        element = _Element(tag, line, attributes, start, self._open[-1].start)
         if self._inside or not self._tag:
             self._open[-1].children.append(element)
-        self._inside += bool(self._inside) or tag == self._tag
+        self._inside += bool(self._inside) or tag == self._tag or tag in self._flat
         self._open.append(element)
 
     def _text(self, text: str) -> None:
@@ -117,11 +136,55 @@ class _Parser:
         elif self._tag:  # A grid outside the records must not vanish.
             self._ready += [element] * any(map(_is_grid, element.fields().values()))
         else:
-            twins = [other for other in parent.children[-2:] if other.tag == tag]
+            element.size = self._expat.CurrentByteIndex - element.start
+            twins = [other for other in parent.children[-_SIBLINGS:] if other.tag == tag][-2:]
             is_one = (twins[1:] or not parent.tag) and any(twin.is_grid() for twin in twins)
             has_one = any(map(_is_grid, element.attributes.values()))
             if is_one or has_one or any(child.is_grid() for child in element.children):
-                self._tag, self._ready = tag, list(self._open[0].walk(tag))
+                self._tag = tag
+                if is_one and twins[1:]:
+                    self._find_flat_records(parent.children[-_SIBLINGS:], twins[0])
+                self._ready = list(self._open[0].walk(tags := {self._tag, *self._flat}))
+                parent.children = [child for child in parent.children if child.tag not in tags]
+                if long := [one for one in self._ready if one.size > limits.LINE_BYTES]:
+                    raise _too_long(long[0].line)
+
+    def _find_flat_records(self, siblings: list[_Element], twin: _Element) -> None:
+        """See whether a record is a run of siblings, such as <id>, <puzzle> and <solution>."""
+        at = next(at for at, other in enumerate(siblings) if other is twin or other.is_grid())
+        self._flat = {other.tag for other in siblings[at:]}
+        while at and siblings[at - 1].tag in self._flat:
+            at -= 1
+        self._tag = siblings[at].tag
+
+    def _joined(self, elements: list[_Element], size: int) -> Iterator[_Record]:
+        """Give a record for each element, together with the siblings that complete it.
+
+        The last one waits for its siblings until an element with no tag comes.
+        """
+        for element in elements:
+            first, siblings = self._first, self._siblings
+            if first and element.tag != self._tag and self._completes(first, element):
+                siblings[element.tag] = element
+                continue
+            if first:
+                fields = first.fields()
+                if siblings:
+                    fields |= {tag: sibling.value() for tag, sibling in siblings.items()}
+                    self._siblings = {}
+                yield first.line, fields, size // len(elements)
+            self._first = element
+
+    def _completes(self, first: _Element, element: _Element) -> bool:
+        tag, others = element.tag, self._siblings
+        if element.parent != first.parent or tag in ("", first.tag, *others) or first.has(tag):
+            return False
+        return sum(one.has_puzzle() for one in (first, element, *others.values())) < 2
+
+
+def _too_long(line: int) -> InputError:
+    cause = f"a tag or a record at line {line:,} is longer than the limit of 1 MB"
+    return InputError(f"{cause}; give each puzzle an element of its own")
 
 
 def _refuse_entities(*_: object) -> None:

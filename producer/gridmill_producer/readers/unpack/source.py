@@ -144,7 +144,8 @@ class _Xz:
 
     def __init__(self, source: ByteStream) -> None:
         self._source = source
-        self._new = partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, limits.XZ_WINDOW_BYTES)
+        memory = limits.XZ_WINDOW_BYTES + limits.MB  # The decoder needs a little beside its window.
+        self._new = partial(lzma.LZMADecompressor, lzma.FORMAT_XZ, memory)
         self._stream = self._new()
 
     def read(self, size: int) -> bytes:
