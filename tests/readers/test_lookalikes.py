@@ -236,3 +236,10 @@ def test_words_that_may_stand_for_a_puzzle_are_quoted_before_other_lines(lines):
     rows, layout = read_with_layout(text(*lines))
     assert not any(row.fault for row in rows)
     assert "gave up" in [quoted["text"].strip(",") for quoted in layout.first_passed_over]
+
+
+@pytest.mark.parametrize("places", [5, 80])
+def test_answers_in_scientific_notation_are_damaged_answers_however_long(places):
+    spoiled = [f"{answer[0]}.{answer[1:][:places]}E+80" for answer in (A1, A2)]
+    rows = read(text("start,finish", f"{P1},{spoiled[0]}", f"{P2},{spoiled[1]}"))
+    assert [row.odd_answer for row in rows] == spoiled

@@ -229,3 +229,9 @@ def test_numbers_and_known_notes_do_not_stand_in_the_way(lite, rows, name):
 def test_the_other_parts_of_a_reply_do_not_stand_in_the_way(lite, rows):
     said = [{"response": {"object": "chat", "text": text}} for text in rows["prediction"]]
     agrees(lite.score(1, said), rows)
+
+
+def test_a_separator_at_the_end_of_each_line_makes_no_column_of_predictions(lite, rows, tmp_path):
+    lines = rows[["puzzle"]].assign(llm=rows["prediction"]).to_csv(index=False).splitlines()
+    (path := tmp_path / "said.csv").write_text("".join(f"{line},\n" for line in lines))
+    agrees(lite.score(1, path), rows)

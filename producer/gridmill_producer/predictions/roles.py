@@ -26,7 +26,7 @@ _is_only_said = re.compile(r"(?i)pred|guess|attempt|reply|model.(?:output|respon
 _is_about = re.compile(
     r"(?i)(?:.*\.)?(?:model|solved|is_.*|unnamed: 0)|(?:.*[._ ])?(?:name|id|index|ok|tokens|time|ms"
     r"|count|date|timestamp|seed|source|split|difficulty|level|rating|status|error|reason(?:ing)?"
-    r"|thinking|role|system|instruction|temperature|score|notes?|comments?|tags?)"
+    r"|thinking|role|system|instruction|temperature|score|notes?|comments?|remarks?|tags?)"
 ).fullmatch
 _is_number = re.compile(r"(?i)-?\d{1,20}(?:\.\d*)?(?:e-\d+)?|true|false").fullmatch
 
@@ -90,6 +90,8 @@ class Roles:
     def _is_something_else(self, field: Field, seen: Seen) -> bool:
         name, is_like_said = field.name, _is_like_said(field.name)
         if seen.has_figures and not (seen.has_words or seen.grids):
+            return True
+        if not seen.is_filled and re.fullmatch(r"column\d+", name):  # A separator ends each line.
             return True
         if name == MORE_FIELDS:  # A comma in a reply has cut it.
             return not seen.grids

@@ -113,8 +113,9 @@ def could_be_puzzle(value: object) -> bool:
     """Tell whether a value has room for a puzzle's givens, in whatever notation."""
     if isinstance(value, int | float):
         return bool(10**LONG_RUN < value < 10 ** (CELLS + 1))
-    if len(text := str(value)[:LONGEST_GRID]) < LONG_RUN:
-        return is_spreadsheets(text.strip()) is not None
+    is_spoiled = is_spreadsheets((text := str(value)[:LONGEST_GRID]).strip()) is not None
+    if is_spoiled or len(text) < LONG_RUN:
+        return is_spoiled
     rest = _IDENTIFIERS.sub("", text)
     if count_digits(rest) >= FEWEST_GIVENS or any(map(count_digits, _long_runs(rest))):
         return True
