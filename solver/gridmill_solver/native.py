@@ -86,6 +86,19 @@ def write_word(data: NDArray[np.uint8], start: int, word: int) -> None:
     raise NotImplementedError
 
 
+def _prefetch(builder: Any, data: Any, start: Any) -> None:
+    prototype = ir.FunctionType(ir.VoidType(), [data.type, I32, I32, I32])
+    fetch = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+    to_read, into_second_level, as_data = I32(0), I32(2), I32(1)
+    builder.call(fetch, [builder.gep(data, [start]), to_read, into_second_level, as_data])
+
+
+@instruction(types.void, _prefetch)
+def prefetch(data: NDArray[np.uint8], start: int) -> None:
+    """Start to bring a byte, and those near it, into the cache. It may lie past the array's end."""
+    raise NotImplementedError
+
+
 def _load_flag(builder: Any, flag: Any) -> Any:
     return cgutils.is_not_null(builder, builder.load_atomic(flag, "monotonic", align=1))
 

@@ -6,13 +6,14 @@ import pytest
 from gridmill_solver.check import completes
 from gridmill_solver.errors import InputError
 from gridmill_solver.grids import UNITS
-from gridmill_solver.lanes.exchange import SPARSE_BELOW
-from gridmill_solver.lanes.search import SPARSE_STRAGGLER_GUESSES, STRAGGLER_GUESSES
+from gridmill_solver.lanes.search import SPARSE_BELOW, SPARSE_STRAGGLER_GUESSES, STRAGGLER_GUESSES
 from gridmill_solver.solve import solve
 from gridmill_solver.terms import SOLVERS, STATUSES, Status
 from gridmill_solver.text import from_strings, to_strings
 from tests.solver.samples import FULL_GRID, STRAGGLERS, mixed, outcome, unique_puzzles
 from tests.support.datasets import dataset, digest, expected, table
+
+NEEDS_A_SUBSET = ".1.2.7.......6.4.......3.......8...62..3...97..........65........81...39..4.3..78"
 
 each_solver = pytest.mark.parametrize("solver", SOLVERS)
 
@@ -60,6 +61,10 @@ def test_two_equal_givens_are_invalid_in_every_pair_of_cells_that_share_a_unit(s
     solved = solve(puzzles, solver=solver, max_guesses=0)
     assert clash.sum() == 810
     assert ((solved.status == Status.invalid) == clash).all()
+
+
+def test_a_puzzle_with_few_givens_that_needs_a_subset_in_a_triad_takes_no_guess():
+    assert solve(from_strings([NEEDS_A_SUBSET])).guesses[0] == 0
 
 
 def test_a_straggler_gets_its_verdict_from_the_scalar_search():

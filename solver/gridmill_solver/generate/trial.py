@@ -114,7 +114,7 @@ def _sweep(state: State, trials: Trials) -> Plane:
 @inline
 def _choose(state: State, trials: Trials, guessing: Plane) -> None:
     """A digit's rows and columns may still cross at the barred spot, so take it from the choice."""
-    choose(state, guessing)
+    choose(state, nowhere(guessing))
     at_bar = any_of(state.chosen_box[:] & trials.barred_box[:])
     on_spot = nowhere(guessing)
     for spot in range(SPOTS):

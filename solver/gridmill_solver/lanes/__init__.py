@@ -2,6 +2,7 @@
 
 state.py     what is known of each puzzle; read it first
 sweep.py     the rules that place digits
+triples.py   one more rule, for puzzles with few givens
 choose.py    where to guess when they are stuck
 guess.py     how a guess is made, and its other options kept
 undo.py      how a guess is taken back

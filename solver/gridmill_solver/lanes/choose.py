@@ -189,16 +189,16 @@ def _spots_for_a_digit(state: State) -> Planes:
 
 
 @routine
-def choose(state: State, stuck: Plane) -> None:
-    """Set `state.choice`.
+def choose(state: State, sparse: Plane) -> None:
+    """Set `state.choice` in every lane. Only the `sparse` ones may get a digit with two spots.
 
-    A stuck lane that is sparse must have placed nothing in its last skim. Otherwise one of a
-    digit's two spots might have been filled since.
+    Those must have placed nothing in their last skim. Otherwise one of the two spots might have
+    been filled since.
     """
     _mark_spots(state)
     _fetch_chosen_box(state)
     state.choice[:] = _digits_for_a_spot(state)
-    by_digit = stuck & state.sparse & _four_or_more(state.chosen_digit[:])
+    by_digit = sparse & _four_or_more(state.chosen_digit[:])
     if any_lane(by_digit):
         by_digit = _mark_boxes_for_a_digit(state, by_digit)
         _fetch_chosen_box(state)

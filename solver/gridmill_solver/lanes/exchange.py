@@ -1,4 +1,4 @@
-"""Puzzles into the idle lanes, and solutions out of them.
+"""Puzzles into the lanes, and solutions out of them.
 
 Moving a grid bit by bit would take longer than solving an easy one. So each grid is packed into
 five 64-bit words of sixteen 4-bit cells, and the words of 64 lanes are transposed as a square:
@@ -7,7 +7,8 @@ five 64-bit words of sixteen 4-bit cells, and the words of 64 lanes are transpos
     after   plane i holds bit i of every lane's word, so four planes hold one cell
 
 The 81st cell is left over, and does go bit by bit. An exchange costs the same for one lane as
-for all, so search.py lets idle lanes gather first.
+for all. So each lane has room for a spare puzzle and for one solution, and can change puzzles
+between exchanges.
 """
 
 from gridmill_solver.arrays import Grids
@@ -15,6 +16,7 @@ from gridmill_solver.jit import inline, routine
 from gridmill_solver.lanes.state import (
     BOXES,
     DIGITS,
+    GIVENS_BITS,
     LINES,
     State,
     band_mates,
@@ -22,13 +24,12 @@ from gridmill_solver.lanes.state import (
     triads,
 )
 from gridmill_solver.lanes.sweep import lines_left
-from gridmill_solver.native import read_word, write_word
+from gridmill_solver.native import prefetch, read_word, write_word
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import lanes_in
 from gridmill_solver.vector.logic import (
     add,
     any_of,
-    below,
     count,
     number_of,
     one_of_nine,
@@ -36,13 +37,11 @@ from gridmill_solver.vector.logic import (
     transpose_eight,
 )
 from gridmill_solver.vector.memory import Table, in_lane, words_of
-from gridmill_solver.vector.planes import Plane, nowhere, select, zeros
+from gridmill_solver.vector.planes import LANES, Plane, nowhere, select, zeros
 
 BLOCKS = 5
 LAST_CELL = CELLS - 1
 LOW_HALVES = 0x0F0F_0F0F_0F0F_0F0F
-SPARSE_BELOW = 20
-"""A puzzle with fewer givens than this is sparse."""
 
 
 @inline
@@ -76,7 +75,7 @@ def _transpose(state: State) -> None:
 
 
 @routine
-def send_solutions(state: State, lanes: Plane, solutions: Grids) -> None:
+def send_solutions(state: State, solutions: Grids) -> None:
     for box in range(BOXES):
         for row in range(LINES):
             for column in range(LINES):
@@ -84,18 +83,23 @@ def send_solutions(state: State, lanes: Plane, solutions: Grids) -> None:
                 state.dock[_berth(_cell(box, row, column))] = number_of(here)
     _transpose(state)
     words = words_of(state.dock)
-    for lane in lanes_in(lanes):
-        start = CELLS * state.puzzle[lane]
+    for lane in lanes_in(state.unsent):
+        index = state.solved_puzzle[lane]
+        start = CELLS * index
         for block in range(BLOCKS):
             word = words[_word(block, lane)]
             write_word(solutions, start + 16 * block, word & LOW_HALVES)
             write_word(solutions, start + 16 * block + 8, word >> 4 & LOW_HALVES)
-        solutions[state.puzzle[lane], LAST_CELL] = in_lane(state, lane).dock[_berth(LAST_CELL)]
+        solutions[index, LAST_CELL] = in_lane(state, lane).dock[_berth(LAST_CELL)]
+    state.unsent = nowhere(state.unsent)
 
 
 @inline
-def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
-    """Give each of these lanes the next puzzle, while any is left. Returns those that got one."""
+def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids, solutions: Grids) -> Plane:
+    """Give each of these lanes the next puzzle, while any is left. Returns those that got one.
+
+    The puzzles of the next exchange, and the places for these solutions, are fetched in passing.
+    """
     words = words_of(state.dock)
     state.arriving = lanes
     for lane in lanes_in(lanes):
@@ -108,8 +112,10 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
             low_halves, high_halves = read_word(puzzles, start), read_word(puzzles, start + 8)
             words[_word(block, lane)] = low_halves | high_halves << 4
         in_lane(state, lane).dock[_berth(LAST_CELL)] = puzzles[index, LAST_CELL]
-        state.puzzle[lane], state.first_round[lane] = index, state.round
-        state.next_puzzle = index + 1
+        for cell in (0, CELLS // 2):
+            prefetch(puzzles, CELLS * (index + LANES) + cell)
+            prefetch(solutions, CELLS * index + cell)
+        state.spare_puzzle[lane], state.next_puzzle = index, index + 1
     _transpose(state)
     return state.arriving
 
@@ -117,20 +123,19 @@ def _dock_puzzles(state: State, lanes: Plane, puzzles: Grids) -> Plane:
 @inline
 def _enter_givens(state: State, box: int, arriving: Plane) -> Plane:
     """Place a box's givens. Returns the lanes that give a digit twice in it."""
+    rows, columns, filled = state.spare_rows, state.spare_columns, state.spare_filled
     for row in range(LINES):
         for column in range(LINES):
             spot, value = LINES * row + column, state.dock[_berth(_cell(box, row, column))]
             state.allowed[:, spot] = one_of_nine(value)
-            state.filled[box, spot] = select(arriving, any_of(value), state.filled[box, spot])
-            state.dated[box, spot] &= ~arriving
+            filled[box, spot] = select(arriving, any_of(value), filled[box, spot])
     twice = nowhere(arriving)
     for digit in range(DIGITS):
-        rows, columns = triads(state.allowed[digit])
-        unplaced = ~any_of(rows)
-        state.rows[box, digit] = select(arriving, rows | unplaced, state.rows[box, digit])
-        state.columns[box, digit] = select(arriving, columns | unplaced, state.columns[box, digit])
-        state.unplaced[box, digit] = select(arriving, unplaced, state.unplaced[box, digit])
-        twice |= several(rows) | several(columns)
+        its_rows, its_columns = triads(state.allowed[digit])
+        unplaced = ~any_of(its_rows)
+        rows[box, digit] = select(arriving, its_rows | unplaced, rows[box, digit])
+        columns[box, digit] = select(arriving, its_columns | unplaced, columns[box, digit])
+        twice |= several(its_rows) | several(its_columns)
     return twice
 
 
@@ -142,19 +147,39 @@ def _repeats(lines: Table, digit: int, box: int, mates: tuple[int, int]) -> Plan
 
 
 @routine
-def receive_puzzles(state: State, puzzles: Grids) -> Plane:
-    """Start the idle lanes on the next puzzles. Returns the lanes whose givens clash."""
-    arriving = _dock_puzzles(state, ~state.busy, puzzles)
-    clash, givens = nowhere(arriving), zeros(arriving, 7)
+def receive_puzzles(state: State, puzzles: Grids, solutions: Grids) -> Plane:
+    """Give a spare puzzle to each lane without one. Returns those that got givens that clash."""
+    arriving = _dock_puzzles(state, ~state.has_spare, puzzles, solutions)
+    clash, givens = nowhere(arriving), zeros(arriving, GIVENS_BITS)
     for box in range(BOXES):
         clash |= _enter_givens(state, box, arriving)
-        givens = add(givens, count(state.filled[box]), 7)
+        givens = add(givens, count(state.spare_filled[box]), GIVENS_BITS)
     for box in range(0, BOXES, 4):  # The diagonal meets each band and each stack once.
         for digit in range(DIGITS):
-            clash |= _repeats(state.rows, digit, box, band_mates(box))
-            clash |= _repeats(state.columns, digit, box, stack_mates(box))
-    state.depth[:] &= ~arriving
-    state.guesses[:] &= ~arriving
-    state.sparse = select(arriving, below(givens, SPARSE_BELOW), state.sparse)
-    state.busy |= arriving
+            clash |= _repeats(state.spare_rows, digit, box, band_mates(box))
+            clash |= _repeats(state.spare_columns, digit, box, stack_mates(box))
+    state.spare_givens[:] = select(arriving, givens, state.spare_givens[:])
+    state.has_spare |= arriving & ~clash
     return clash & arriving
+
+
+@routine
+def start_spares(state: State, lanes: Plane) -> None:
+    """Start these lanes, which are free, on their spare puzzles."""
+    for box in range(BOXES):
+        state.filled[box] = select(lanes, state.spare_filled[box], state.filled[box])
+        state.dated[box] &= ~lanes
+        for digit in range(DIGITS):
+            rows, columns = state.spare_rows[box, digit], state.spare_columns[box, digit]
+            unplaced = rows[0] & rows[1]  # A digit that is not given has every line.
+            state.rows[box, digit] = select(lanes, rows, state.rows[box, digit])
+            state.columns[box, digit] = select(lanes, columns, state.columns[box, digit])
+            state.unplaced[box, digit] = select(lanes, unplaced, state.unplaced[box, digit])
+    for lane in lanes_in(lanes):
+        state.puzzle[lane], state.first_round[lane] = state.spare_puzzle[lane], state.round
+    state.depth[:] &= ~lanes
+    state.guesses[:] &= ~lanes
+    state.has_solution &= ~lanes
+    state.givens[:] = select(lanes, state.spare_givens[:], state.givens[:])
+    state.has_spare &= ~lanes
+    state.busy |= lanes

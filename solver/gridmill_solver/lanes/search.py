@@ -5,7 +5,7 @@
     it met a dead end                       it takes the next option of its latest guess
     it filled the grid                      the same, to look for a second solution
 
-A lane is finished at its second solution, or when it has no option left. Puzzles enter only
+A lane is finished at its second solution, or when it has no option left. Puzzles start only
 between rounds, and no lane reads another's bits, so a puzzle takes the same steps in any lane, in
 any company and at any width.
 """
@@ -16,25 +16,30 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Grids
 from gridmill_solver.jit import inline, kernel, routine
 from gridmill_solver.lanes.choose import choose
-from gridmill_solver.lanes.exchange import receive_puzzles, send_solutions
+from gridmill_solver.lanes.exchange import receive_puzzles, send_solutions, start_spares
 from gridmill_solver.lanes.guess import try_next_option
 from gridmill_solver.lanes.state import BOXES, DIGITS, State, view_state
 from gridmill_solver.lanes.sweep import BOX_ORDER, homeless, is_valid, skim, sweep
+from gridmill_solver.lanes.triples import confine_triples
 from gridmill_solver.lanes.undo import undo
 from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, must_pause
 from gridmill_solver.tally import STRAGGLER, Tally
 from gridmill_solver.terms import Status
 from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in, spread
-from gridmill_solver.vector.logic import all_of, any_of
+from gridmill_solver.vector.logic import all_of, any_of, below
 from gridmill_solver.vector.memory import Memory, in_lane
 from gridmill_solver.vector.planes import LANES, Plane, Planes, select
 
+SPARSE_BELOW = 20
+"""A puzzle with fewer givens than this is sparse."""
+TRIPLES_BELOW = 24
+"""One with fewer than this gets the rule of `triples`."""
 STRAGGLER_GUESSES = 1024
 """A puzzle that needs more leaves the lanes, where it would end up running alone."""
 SPARSE_STRAGGLER_GUESSES = 128
 """Sparse puzzles are nearly all quick, so a slow one is soon alone. Both fit `SPREAD_BITS`."""
-EXCHANGE_COST = LANES // 2
-"""In rounds of one lane. Idle lanes wait until they have lost as much as an exchange costs."""
+EXCHANGE_WAIT = LANES // 5
+"""In rounds of one lane. Lanes that need an exchange wait until they have lost so much in all."""
 ROUNDS_BETWEEN_POLLS = 64
 EARLY_BOXES, LATE_BOXES = np.split(BOX_ORDER, [6])
 
@@ -56,17 +61,20 @@ def _keep_solutions(state: State, lanes: Plane) -> None:
         for digit in range(DIGITS):
             rows[box, digit] = select(lanes, state.rows[box, digit], rows[box, digit])
             columns[box, digit] = select(lanes, state.columns[box, digit], columns[box, digit])
+    for lane in lanes_in(lanes):
+        state.solved_puzzle[lane] = state.puzzle[lane]
     state.has_solution |= lanes
+    state.unsent |= lanes
 
 
 @inline
-def _guess_limit(state: State, max_guesses: int) -> Planes:
+def _guess_limit(sparse: Plane, max_guesses: int) -> Planes:
     if_sparse = spread(min(max_guesses, SPARSE_STRAGGLER_GUESSES))
-    return select(state.sparse, if_sparse, spread(min(max_guesses, STRAGGLER_GUESSES)))
+    return select(sparse, if_sparse, spread(min(max_guesses, STRAGGLER_GUESSES)))
 
 
 @inline
-def _apply_rules(state: State) -> tuple[Plane, Plane]:
+def _apply_rules(state: State, sparse: Plane) -> tuple[Plane, Plane]:
     """Returns the lanes that met a dead end, and those that should not guess yet.
 
     Most lanes guess as soon as the last few boxes yield nothing: to wait costs more than the odd
@@ -74,11 +82,14 @@ def _apply_rules(state: State) -> tuple[Plane, Plane]:
     longer still, so that a count of 0 tells which puzzles the rules solve alone.
     """
     skim(state, BOX_ORDER)
+    few_givens = state.busy & below(state.givens[:], TRIPLES_BELOW)
+    if any_lane(few_givens):
+        confine_triples(state, BOX_ORDER, few_givens)
     dead_early, _ = sweep(state, EARLY_BOXES)
     dead_late, moved_in_sweep = sweep(state, LATE_BOXES)
     moved_early = skim(state, EARLY_BOXES)
     moved = skim(state, LATE_BOXES)
-    moved |= moved_early & state.sparse
+    moved |= moved_early & sparse
     moved |= (moved_early | moved_in_sweep) & ~any_of(state.guesses[:])
     return dead_early | dead_late | homeless(state), moved
 
@@ -93,9 +104,13 @@ def _end_searches(state: State, dead: Plane, moved: Plane, tally: Tally) -> tupl
         solved &= ~dead
     stuck = state.busy & ~(dead | solved | moved)
     solved_again = solved & state.has_solution
-    if any_lane(solved & ~solved_again):
-        _keep_solutions(state, solved & ~solved_again)
-    at_an_end = (dead | solved) & ~solved_again
+    # A full grid stays as it is, so its lane can wait until the solution before it has left.
+    waiting = solved & ~solved_again & state.unsent
+    state.idle_rounds += count_lanes(waiting)
+    first_solved = solved & ~(solved_again | waiting)
+    if any_lane(first_solved):
+        _keep_solutions(state, first_solved)
+    at_an_end = dead | first_solved
     exhausted = at_an_end & ~any_of(state.depth[:])
     retreating = at_an_end & ~exhausted
 
@@ -107,12 +122,12 @@ def _end_searches(state: State, dead: Plane, moved: Plane, tally: Tally) -> tupl
 
 @inline
 def _exchange(state: State, puzzles: Grids, tally: Tally) -> None:
-    leaving = state.has_solution & ~state.busy
-    if any_lane(leaving):
-        send_solutions(state, leaving, tally.solutions)
-        state.has_solution &= state.busy
+    if any_lane(state.unsent):
+        send_solutions(state, tally.solutions)
     if state.next_puzzle < len(puzzles):
-        _finish(state, receive_puzzles(state, puzzles), Status.invalid.value, tally)
+        for lane in lanes_in(receive_puzzles(state, puzzles, tally.solutions)):
+            index = state.spare_puzzle[lane]
+            tally.status[index], tally.effort[index] = Status.invalid.value, 1
     state.idle_rounds = 0
 
 
@@ -140,22 +155,25 @@ def advance(
     state, began = view_state(memory), clock_ns(THREAD_CLOCK)
     turn_ends, done = end_of_turn(), False
     while state.round % ROUNDS_BETWEEN_POLLS or not must_pause(flag, turn_ends):
-        idle = count_lanes(~state.busy)
+        idle = count_lanes(~(state.busy | state.has_spare))
+        more_to_come = state.next_puzzle < len(puzzles)
         state.idle_rounds += idle
-        waiting = state.next_puzzle < len(puzzles)
-        if idle == LANES or (waiting and state.idle_rounds >= EXCHANGE_COST):
+        if state.idle_rounds >= EXCHANGE_WAIT and (more_to_come or any_lane(state.unsent)):
             _exchange(state, puzzles, tally)
-            if not waiting:
-                done = True
-                break
-        dead, moved = _apply_rules(state)
+        if idle == LANES and not more_to_come:
+            done = True
+            break
+        if any_lane(state.has_spare & ~state.busy):
+            start_spares(state, state.has_spare & ~state.busy)
+        sparse = below(state.givens[:], SPARSE_BELOW)
+        dead, moved = _apply_rules(state, sparse)
         state.round += 1
         stuck, retreating = _end_searches(state, dead, moved, tally)
         if any_lane(stuck):
-            choose(state, stuck)
+            choose(state, stuck & sparse)
         if any_lane(stuck | retreating):
             undo(state, retreating)
-            limit = _guess_limit(state, max_guesses)
+            limit = _guess_limit(sparse, max_guesses)
             _finish(state, try_next_option(state, stuck, retreating, limit), STRAGGLER, tally)
     state.nanoseconds += clock_ns(THREAD_CLOCK) - began
     if done:

@@ -19,19 +19,20 @@ import numpy as np
 from gridmill_solver.jit import inline
 from gridmill_solver.vector.lanes import SPREAD_BITS
 from gridmill_solver.vector.logic import any_of
-from gridmill_solver.vector.memory import Integers, Struct, Table, integers, planes
+from gridmill_solver.vector.memory import Integers, Struct, Table, integers, interleaved, planes
 from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
 
 BOXES = DIGITS = SPOTS = 9
 LINES = 3
 DEPTH_BITS = 6
+GIVENS_BITS = 7
 GUESS_PLANES = DIGITS + SPOTS + 4
 
 
 class State(Struct):
     # The box that is being worked on. It comes first, where addresses are shortest.
     allowed: Table = planes(DIGITS, SPOTS)
-    """Where the other boxes leave room for each unplaced digit, filled spots included."""
+    """Where each digit's lines cross, filled spots included."""
     not_single: Table = planes(SPOTS)
     """The spots that are filled, or have several candidates."""
 
@@ -39,7 +40,7 @@ class State(Struct):
     busy: Plane = planes()
     arriving: Plane = planes()
     guesses: Table = planes(SPREAD_BITS)
-    sparse: Plane = planes()
+    givens: Table = planes(GIVENS_BITS)
     dock: Table = planes(6, 8, 2, 4)
     """Grids on their way in or out, laid out as exchange.py describes."""
     puzzle: Integers = integers(LANES)
@@ -49,11 +50,10 @@ class State(Struct):
     nanoseconds: int = integers()
     round: int = integers()
     idle_rounds: int = integers()
-    """The rounds that lanes have spent without a puzzle, in all, since the last exchange."""
+    """The rounds that lanes have spent waiting for an exchange, in all, since the last one."""
 
     # The puzzle so far.
-    rows: Table = planes(BOXES, DIGITS, LINES)
-    columns: Table = planes(BOXES, DIGITS, LINES)
+    rows, columns = interleaved((BOXES, DIGITS), planes(LINES), planes(LINES))
     unplaced: Table = planes(BOXES, DIGITS)
     filled: Table = planes(BOXES, SPOTS)
 
@@ -82,8 +82,18 @@ class State(Struct):
 
     # The first solution.
     has_solution: Plane = planes()
-    solution_rows: Table = planes(BOXES, DIGITS, LINES)
-    solution_columns: Table = planes(BOXES, DIGITS, LINES)
+    solution_rows, solution_columns = interleaved((BOXES, DIGITS), planes(LINES), planes(LINES))
+    unsent: Plane = planes()
+    """The lanes whose solution has yet to leave. It may be that of an earlier puzzle..."""
+    solved_puzzle: Integers = integers(LANES)
+    """...namely this one."""
+
+    # The puzzle that a lane will start on as soon as it is free.
+    has_spare: Plane = planes()
+    spare_puzzle: Integers = integers(LANES)
+    spare_givens: Table = planes(GIVENS_BITS)
+    spare_rows, spare_columns = interleaved((BOXES, DIGITS), planes(LINES), planes(LINES))
+    spare_filled: Table = planes(BOXES, SPOTS)
 
 
 view_state = State.viewer()

@@ -81,7 +81,7 @@ def _find_candidates(state: State, box: int) -> None:
     once = twice = state.filled[box]  # The spots with a candidate so far, and those with two.
     for digit in range(DIGITS):
         rows, columns = _lines_left_by_mates(state, box, digit)
-        allowed = crossings(rows & state.unplaced[box, digit], columns)
+        allowed = crossings(rows & state.rows[box, digit], columns & state.columns[box, digit])
         state.allowed[digit] = allowed
         once, twice = once | allowed, select(allowed, once, twice)
     state.not_single[:] = twice
@@ -102,7 +102,7 @@ def place_singles(state: State, box: int) -> tuple[Plane, Plane]:
     for digit in range(DIGITS):
         spots = naked_single(state.allowed[digit], state.not_single[:], filled)
         rows, columns = triads(spots)
-        undecided = has_choice(rows, columns)  # A digit that was placed before is allowed nowhere.
+        undecided = has_choice(rows, columns)  # A digit that was placed before has no open spot.
         filled ^= spots & ~undecided
         _narrow(state, box, digit, rows, columns)
         moved |= state.unplaced[box, digit] & ~undecided

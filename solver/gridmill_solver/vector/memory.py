@@ -52,15 +52,36 @@ class Integers(Protocol):
 class _Field:
     shape: tuple[int, ...]
     item_words: int
+    strides: tuple[int, ...]
+    words: int
+    """From its start to that of the next field."""
     offset: int = 0
 
 
+def _packed(shape: tuple[int, ...], item_words: int, offset: int = 0) -> _Field:
+    words, *strides = (math.prod(shape[axis:]) * item_words for axis in range(len(shape) + 1))
+    return _Field(shape, item_words, tuple(strides), math.ceil(words / WORDS) * WORDS, offset)
+
+
 def planes(*shape: int) -> Any:
-    return _Field(shape, WORDS)
+    return _packed(shape, WORDS)
 
 
 def integers(*shape: int) -> Any:
-    return _Field(shape, 1)
+    return _packed(shape, 1)
+
+
+def interleaved(shape: tuple[int, ...], *parts: _Field) -> tuple[Any, ...]:
+    """Tables that each have one of `parts` for every index in `shape`, side by side in memory.
+
+    Arm stores two neighbouring planes for the price of one.
+    """
+    whole = _packed(shape, sum(part.words for part in parts))
+    *tables, last = (
+        replace(part, shape=shape + part.shape, strides=whole.strides + part.strides)
+        for part in parts
+    )
+    return *tables, replace(last, words=whole.words - sum(table.words for table in tables))
 
 
 class Struct:
@@ -72,7 +93,7 @@ class Struct:
         for name, field in vars(cls).items():
             if isinstance(field, _Field):
                 cls.fields[name] = replace(field, offset=cls.words)
-                cls.words += math.ceil(math.prod(field.shape) * field.item_words / WORDS) * WORDS
+                cls.words += field.words
 
     @classmethod
     def allocate(cls) -> Memory:
@@ -113,12 +134,12 @@ def in_lane(layout: Struct, lane: int) -> Any:
 
 
 def words_of(table: Table) -> Integers:
-    """A table of planes as their 64-bit words, which make one more axis."""
+    """A packed table of planes as their 64-bit words, which make one more axis."""
     raise NotImplementedError
 
 
 typed_by(in_lane, lambda view, _lane: _View(view.target, one_lane=True))
-typed_by(words_of, lambda view: _View(_Field((*view.target.shape, WORDS), 1, view.target.offset)))
+typed_by(words_of, lambda view: _View(_packed((*view.target.shape, WORDS), 1, view.target.offset)))
 lower_builtin(words_of, _View)(lambda _context, _builder, _signature, values: values[0])
 
 
@@ -135,10 +156,7 @@ class _Selection:
     def __init__(self, view: _View, index: Any = ()) -> None:
         self.field, self.index_type = view.target, index
         self.parts = tuple(index) if isinstance(index, (tuple, types.BaseTuple)) else (index,)
-        shape = self.field.shape
-        self.strides = [
-            math.prod(shape[1 + a :]) * self.field.item_words for a in range(len(shape))
-        ]
+        shape, self.strides = self.field.shape, self.field.strides
         self.given = [a for a, part in enumerate(self.parts) if isinstance(part, types.Integer)]
         whole = [axis for axis in range(len(shape)) if axis not in self.given]
         steps = ([step * self.strides[axis] for step in range(shape[axis])] for axis in whole)
