@@ -38,7 +38,7 @@ def place_order(
     if not order.count:
         raise InputError("A job needs at least one puzzle; give a larger count.")
     analyses = [*asked_for(job_options.analyze, {}), *order.analyses]
-    job_options = replace(job_options, analyze=analyses, scale=order.scale)
+    job_options = replace(job_options, analyze=analyses, scale=options.get("scale"))
     database = open_database(create=not not_in)
     placing = Placing(order, banks_named(database, not_in), job_options, seeded=seeded)
     with announcing(lambda: log.warning(COMPILING)):

@@ -46,7 +46,7 @@ _ORDER_OPTIONS = (
         metavar="NAME",
         help="That of the hardest step, such as x_wing.",
     ),
-    click.option("--scale", type=click.Choice(SCALES), default=DEFAULT_SCALE, show_default=True),
+    click.option("--scale", type=click.Choice(SCALES), help=f"[default: {DEFAULT_SCALE}]"),
     click.option("--grade", type=click.Choice(GRADES), metavar="NAME", help=", ".join(GRADES)),
     click.option(
         "--clues",
@@ -92,12 +92,13 @@ def generate(
     from gridmill_solver.generate.order import Order
 
     job = {key: options.pop(key) for key in ("name", "no_wait", "priority", "analyze", "again")}
+    options = {key: value for key, value in options.items() if value is not None}
     order = Order(count, **options)
     if job["name"] is not None:
         return _as_job(count, options | job | {"not_in": not_in, "workers": workers}, output)
     if stray := next((key for key, value in job.items() if value), None):
         raise InputError(f"--{stray.replace('_', '-')} is for a job on the queue; add --name.")
-    _here(order, not_in, workers, output.or_else("lines"), seeded=options["seed"] is not None)
+    _here(order, not_in, workers, output.or_else("lines"), seeded="seed" in options)
     return 0
 
 

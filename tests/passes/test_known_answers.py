@@ -66,7 +66,7 @@ def test_a_limit_marks_bounds_and_stops_the_filters_that_it_cannot_decide(sqlite
     for chosen in ({"max_rating": 7}, {"min_rating": 7.1}):
         with pytest.raises(InputError, match=r"--analyze rating --scale se --rating-limit 7\.0"):
             puzzles(mill, **chosen)
-    assert mill.analyze(1, "rating").options == {"scale": "se", "rating_limit": None}
+    assert mill.analyze(1, "rating", rating_limit=20).options == {"scale": "se", "rating_limit": 20}
     assert mill.stats(1).rating_capped == 0
 
 

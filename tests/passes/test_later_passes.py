@@ -168,3 +168,29 @@ def test_rows_are_not_read_on_once_their_analysis_gets_other_options(solved):
     with pytest.raises(GridmillError, match="other options while it was read"):
         counts.read_all()
     assert len(plain.read_all()) == 1000
+
+
+@pytest.mark.parametrize("rating_limit", [0, 4.9])
+def test_an_option_that_is_not_given_stays_as_the_job_has_it(sqlite_site, mixed, rating_limit):
+    mill, own = sqlite_site.mill, {"count_limit": 3, "scale": "exchange"}
+    own["rating_limit"] = rating_limit
+    mill.enqueue(mixed, options=JobOptions(analyze="count,rating", **own))
+    assert mill.analyze(1, "count,rating", wait=False).options == own
+    mill.enqueue(mixed, options=JobOptions(analyze="count,rating"))
+    assert mill.status(1).options == own
+    assert mill.analyze(1, "rating", scale="se", wait=False).options == own | {"scale": "se"}
+
+
+def test_a_withdrawn_pass_goes_on_with_its_own_options(solved):
+    solved.mill.analyze(1, "rating", scale="exchange", wait=False)
+    solved.mill.cancel(1)
+    [only] = solved.mill.analyze(1, "rating", wait=False).passes
+    assert (only.state, only.options["scale"]) == ("queued", "exchange")
+
+
+def test_an_order_that_is_given_again_keeps_the_scale_of_its_job(sqlite_site):
+    mill = sqlite_site.mill
+    assert mill.generate(3, name="new", wait=False).options["scale"] == "se"
+    mill.analyze("new", "rating", scale="exchange", wait=False)
+    assert sqlite_site.cli("generate", 3, "--name", "new", "--no-wait").stdout == "1\n"
+    assert mill.status("new").options["scale"] == "exchange"

@@ -22,9 +22,13 @@ _UNFINISHED = exists().where(Chunk.pass_id == LaterPass.id, Chunk.state != "done
 
 
 def add_analyses(connection: Connection, job_id: int, names: Sequence[str], given: Options) -> None:
-    """Queue whichever of these analyses the job lacks, or has with other options."""
-    job = lock_job(connection, job_id)
-    had, options = _names(job), settled(names, given, job.options)
+    """Queue whichever of these analyses the job lacks, or has with other options.
+
+    An option that is not given stays as the job has it, or else as a withdrawn pass does.
+    """
+    job, passes = lock_job(connection, job_id), _unfinished(connection, job_id)
+    kept = {name: value for one in passes for name, value in one.options.items()} | job.options
+    had, options = _names(job), settled(names, given, kept)
     new = {
         name
         for name in names
@@ -36,7 +40,7 @@ def add_analyses(connection: Connection, job_id: int, names: Sequence[str], give
     _restate(connection, job_id, had | new, job.options | options)
     unsolved = exists().where(Chunk.job_id == job_id, Chunk.state != "done")
     whole = had if job.loaded and not connection.scalar(select(unsolved)) else set()
-    for earlier in _unfinished(connection, job_id):
+    for earlier in passes:
         theirs = _names(earlier)
         if not earlier.withdrawn:
             whole -= theirs

@@ -74,7 +74,7 @@ COUNT = Pass(
     lacks=higher_count_limit,
     options=(
         Option("count_limit", "Where `count` stops counting solutions.",
-               default=DEFAULT_COUNT_LIMIT, least=1, most=MAX_COUNT_LIMIT, sticky=True),
+               default=DEFAULT_COUNT_LIMIT, least=1, most=MAX_COUNT_LIMIT),
     ),
     columns=(
         Column("solution_count", Kind.number, "Solutions", filter="solutions",

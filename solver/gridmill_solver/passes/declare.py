@@ -66,7 +66,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Option:
-    """A setting on which a pass's results depend."""
+    """A setting on which a pass's results depend. Where it is not given, a job keeps its own."""
 
     name: str
     help: str
@@ -76,8 +76,6 @@ class Option:
     least: int = 0
     most: int = 2**62
     tenths: bool = False
-    sticky: bool = False
-    """Where it is not given, a job keeps the value that it has, rather than take the default."""
 
     def checked(self, value: object) -> int | float | str:
         """Give the value as it is stored, or refuse it."""

@@ -52,15 +52,13 @@ def in_order(analyses: Iterable[str]) -> tuple[str, ...]:
 
 
 def settled(names: Iterable[str], given: Options, had: Options | None = None) -> dict[str, Any]:
-    """Give every option of these passes: as given, or if sticky as a job had it, or by default."""
+    """Give every option of these passes: as given, or else as a job had it, or by default."""
     options: dict[str, Any] = {}
     for option in (option for name in names for option in PASSES[name].options):
         if (value := given.get(option.name)) is not None:
             options[option.name] = option.checked(value)
         else:
-            options[option.name] = (
-                option.sticky and (had or {}).get(option.name)
-            ) or option.default
+            options[option.name] = (had or {}).get(option.name, option.default)
     return options
 
 
