@@ -21,7 +21,7 @@ from gridmill_producer.loader import Loader
 from gridmill_producer.options import MAX_GUESSES, JobOptions, require_within
 from gridmill_producer.publisher import Publisher
 from gridmill_producer.sources import Source, count_jobs, open_inputs
-from gridmill_solver.errors import Stopped
+from gridmill_solver.errors import Stopped, option
 from gridmill_solver.passes.lookup import asked_for
 from gridmill_worker import broker as brokers
 from gridmill_worker.child import MAX_CONCURRENCY
@@ -275,8 +275,8 @@ class Mill(Reader):
                 ids[job_id] = None
                 if not is_new:
                     how = _HOW_IT_STANDS.get(self.status(job_id).state, "goes on")
-                    log.warning("%s is job %d, which %s (--again makes a new job).",
-                                found.name, job_id, how)  # fmt: skip
+                    log.warning("%s is job %d, which %s (%s makes a new job).",
+                                found.name, job_id, how, option("again", True))  # fmt: skip
         return list(ids)
 
     def _require_broker(self) -> None:

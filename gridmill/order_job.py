@@ -12,7 +12,7 @@ from gridmill_models.references import JobRef
 from gridmill_producer.changes import banks_named
 from gridmill_producer.options import JobOptions
 from gridmill_producer.orders import Placing, Plan
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.generate.order import Order
 from gridmill_solver.jit import announcing
 from gridmill_solver.passes.lookup import asked_for
@@ -47,7 +47,8 @@ def place_order(
     job = database.ask(find_job, job_id)
     if not is_new:
         how = {"done": "is already done", "failed": "has failed"}.get(job.state, "goes on")
-        log.warning("This order is job %d, which %s (--again makes a new job).", job_id, how)
+        again = option("again", True)
+        log.warning("This order is job %d, which %s (%s makes a new job).", job_id, how, again)
     if not seeded:
         log.info("The seed is %d.", job.options["order"]["seed"])
     if plan:

@@ -13,7 +13,7 @@ from gridmill.cli.repeated import two_values
 from gridmill_models import settings as defaults
 from gridmill_producer.options import JobOptions
 from gridmill_producer.read_options import DIGIT_SETS, INPUT_FORMATS
-from gridmill_solver.errors import GridmillError, NextStep
+from gridmill_solver.errors import GridmillError, NextStep, options_as_flags
 from gridmill_solver.passes.declare import Option
 from gridmill_solver.passes.lookup import ANALYSES, ANALYSIS_OPTIONS
 from gridmill_solver.terms import DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS
@@ -185,9 +185,13 @@ def spelt(step: NextStep) -> str:
 
 @contextmanager
 def next_steps_to_paste() -> Iterator[None]:
-    """Add the user's --db to the command that an error names: pasted bare, it means another job."""
+    """Word remedies for the command line: options as flags, and commands with the user's --db.
+
+    Pasted without it, a command would mean another job.
+    """
     try:
-        yield
+        with options_as_flags():
+            yield
     except GridmillError as error:
         error.args, error.next_step = (error.worded(spelt),), None
         raise

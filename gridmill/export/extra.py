@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from gridmill_models.buffers import from_bytes, to_bytes
 from gridmill_models.queries.columns import FIELDS
 from gridmill_models.queries.loose import column_of, common_type
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 MOST_FIELDS = 1000
 _SPELLINGS = (
@@ -69,7 +69,9 @@ def _fields(extra: pa.Array) -> dict[str, pa.Array]:
 
 def _require_few(fields: int) -> None:
     if fields > MOST_FIELDS:
-        raise InputError(f"`extra` has over {MOST_FIELDS:,} fields; leave out --extra-columns.")
+        raise InputError(
+            f"`extra` has over {MOST_FIELDS:,} fields; leave out {option('extra_columns')}."
+        )
 
 
 def _spelt_type(values: pa.Array) -> pa.DataType:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 PathLike = str | os.PathLike[str]
 Target = PathLike | BinaryIO
@@ -78,7 +78,8 @@ def require_digits(format: str, digits: str) -> None:
     if digits not in DIGITS:
         raise InputError(f"There are no digits {digits!r}; choose from {', '.join(DIGITS)}.")
     if digits != "1-9" and format not in ("npy", "npz"):
-        raise InputError(f"--digits {digits} needs a number for each cell; write npy or npz.")
+        asked = option("digits", digits)
+        raise InputError(f"{asked} needs a number for each cell; write npy or npz.")
 
 
 def _extension(path: PathLike) -> str:

@@ -19,7 +19,7 @@ from gridmill_models.queries.columns import GRID_COLUMNS, default_columns, is_us
 from gridmill_models.queries.results import Results
 from gridmill_models.queries.selection import Selection
 from gridmill_producer.changes import source_paths
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 log = logging.getLogger("gridmill")
 
@@ -60,7 +60,7 @@ def export_job(
     if original:
         originals.require_possible(job, format, columns)
         if format == "pdf" or extra_columns:
-            raise InputError("--original has the file's own columns; leave it out.")
+            raise InputError(f"{option('original')} has the file's own columns; leave it out.")
         names = list(originals.COLUMNS)
         if selection.clean and selection.missing_answer is None and job.missing_answers:
             log.warning("Left out the rows that lack their answer: %s.", f"{job.missing_answers:,}")
@@ -78,7 +78,10 @@ def export_job(
         from gridmill.export.augment import augmented  # It loads Numba.
 
         schema, batches = augmented(
-            schema, vetted(results, "--augment takes only clean rows"), augment, selection.seed
+            schema,
+            vetted(results, f"{option('augment')} takes only clean rows"),
+            augment,
+            selection.seed,
         )
     elif is_vetted:
         batches = vetted_for(format, results, ["puzzle"] if original else names)

@@ -19,7 +19,7 @@ from gridmill_models.layout import ALONE, AS_WRITTEN, SEVERAL, Layout
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.columns import JSON, OWN_WORDS
 from gridmill_models.queries.loose import column_of
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 log = logging.getLogger("gridmill")
 
@@ -34,11 +34,15 @@ Fields = dict[str, pa.Array | list[Any]]
 
 def require_possible(job: JobStatus, format: str, columns: Sequence[str] | None) -> None:
     if columns:
-        raise InputError("--original has the file's own columns; leave out --columns.")
+        raise InputError(
+            f"{option('original')} has the file's own columns; leave out {option('columns')}."
+        )
     if format in ("npy", "npz"):
-        raise InputError(f"{format} holds only the grids; leave out --original.")
+        raise InputError(f"{format} holds only the grids; leave out {option('original')}.")
     if format == "lines" and job.layout.columns not in ([], [job.layout.puzzle_column]):
-        raise InputError("lines cannot hold a table; write --original as CSV or Parquet.")
+        raise InputError(
+            f"lines cannot hold a table; write {option('original')} as CSV or Parquet."
+        )
 
 
 def sheet(job: JobStatus, batches: Iterable[pa.RecordBatch], format: str) -> Sheet:
@@ -69,7 +73,7 @@ def _lines(
         elif any(part.null_count < len(part) for part in (answers, *texts.values())):
             raise InputError(
                 f"Job {job.id} is no table, and has more than a puzzle on a line; "
-                "write --original to a .txt file, or leave it out."
+                f"write {option('original')} to a .txt file, or leave it out."
             )
         column, metadata = _lists(puzzles, format, None) if is_list else (puzzles, OWN_WORDS)
         yield _batch({"puzzle": (column, metadata)})
@@ -195,7 +199,7 @@ def _with_fields(
             line = batch["line"].filter(batch["puzzle"].is_null())[0]
             raise InputError(
                 f"Line {line} of job {job.id} is malformed, so it cannot be written as it was; "
-                "leave such rows out with --clean or --status."
+                f"leave such rows out with {option('clean', True)} or {option('status')}."
             )
         fields = _fields(batch["extra"], names)
         unplaced |= {key for key in fields.keys() - names if not key.endswith(AS_WRITTEN)}

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from gridmill_models import buffers
 from gridmill_models.queries.columns import JSON, OWN_WORDS, is_users_text
+from gridmill_solver.errors import option
 
 log = logging.getLogger("gridmill")
 
@@ -43,8 +44,9 @@ class CsvWriter:
         if self._guarded:
             log.warning(
                 "%d of the fields began like a spreadsheet formula, and got a ' in front; "
-                "--verbatim leaves them as they are.",
+                "%s leaves them as they are.",
                 self._guarded,
+                option("verbatim", True),
             )
 
     def _header(self, names: Sequence[str]) -> None:

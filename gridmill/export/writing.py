@@ -18,7 +18,7 @@ from gridmill.export.targets import require_writable
 from gridmill.export.text import CsvWriter, write_jsonl
 from gridmill_models.queries.columns import GRID_COLUMNS, OWN_WORDS
 from gridmill_models.queries.loose import settled
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 _ROW_GROUP_BYTES = 32 << 20
 
@@ -60,7 +60,9 @@ def write_sheet(
     format = choose_format(target, format)
     require_digits(format, digits)
     if extra_columns and (format in GRIDS_ONLY or sheet.loose or "extra" not in sheet.schema.names):
-        raise InputError("--extra-columns needs the column `extra`, and a format such as Parquet.")
+        raise InputError(
+            f"{option('extra_columns')} needs the column `extra`, and a format such as Parquet."
+        )
     if format in GRIDS_ONLY:
         sheet = _narrowed(sheet, format)
     with ExitStack() as stack:

@@ -30,7 +30,7 @@ from gridmill_models.queries.scan import WINDOW_ROWS
 from gridmill_models.queries.selection import EVERYTHING, Selection
 from gridmill_models.queries.solutions import are_few, made_from
 from gridmill_producer.changes import source_paths
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.passes.lookup import ANALYSIS_OF, FILTERS
 from gridmill_solver.symmetry import require_copies
 
@@ -217,7 +217,7 @@ def _check_sizes(
 ) -> None:
     """Refuse an empty part, and say why one is not of the size that was asked for."""
     cause = "The puzzles of one solution stay together"
-    remedy = "set `same` to `puzzle` to part them"
+    remedy = f"give {option('same', 'puzzle')} to part them"
     if same == "solution" and are_few(families, int(counts.sum())):
         cause = f"{made_from(job.id, families)}. {cause}"
         if counts[:-1].all():

@@ -18,7 +18,7 @@ from gridmill_models.settings import database_setting
 from gridmill_models.sqlite_file import SqliteFile
 from gridmill_models.tables import Ledger
 from gridmill_models.write_lock import WriteLock
-from gridmill_solver.errors import NextStep
+from gridmill_solver.errors import NextStep, option
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -188,5 +188,5 @@ class Database:
     def _missing(self) -> Unusable:
         return Unusable(
             f"There is no Gridmill database at {self.name}",
-            NextStep.of("run", "FILE", purpose="to make one, or name another with --db"),
+            NextStep.of("run", "FILE", purpose=f"to make one, or name another with {option('db')}"),
         )

@@ -8,6 +8,7 @@ from sqlalchemy.schema import CreateView
 
 from gridmill_models.errors import ReadOnly, Unusable
 from gridmill_models.tables import JOBS_VIEW, Base, Ledger
+from gridmill_solver.errors import option
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 REVISIONS = sorted(file.name[:4] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
@@ -36,7 +37,7 @@ def revision(connection: Connection, database: str) -> str | None:
         if taken := names & {"jobs", *Base.metadata.tables}:
             raise Unusable(
                 f"{database} holds another program's tables ({', '.join(sorted(taken))}); "
-                "choose another database with --db."
+                f"choose another database with {option('db')}."
             )
         return None
     found: str = connection.execute(select(VERSION)).scalar_one()

@@ -11,7 +11,7 @@ from gridmill_producer.readers.arrays import Indices
 from gridmill_producer.readers.cells.bulk import are_full
 from gridmill_producer.readers.cells.faults import FEWEST_GIVENS
 from gridmill_solver.arrays import Grids
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.terms import CELLS
 
 _FIRST, _SPREAD = 64, 4096
@@ -52,7 +52,7 @@ class LooseAnswers:
             raise InputError(
                 "the dataset has puzzles and, apart from them, full grids that are their "
                 "answers; put each answer beside its puzzle, give the puzzles alone, or give "
-                "--answer-column none to vet the full grids as puzzles too"
+                f"{option('answer_column', NO_ANSWERS)} to vet the full grids as puzzles too"
             )
 
 

@@ -1,9 +1,39 @@
 """The base of Gridmill's exceptions, here because every other package may import this one."""
 
+import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
+
+_on_command_line = False
+
+
+@contextmanager
+def options_as_flags() -> Iterator[None]:
+    """Have `option` speak to a user of the command line, in every thread."""
+    global _on_command_line
+    before, _on_command_line = _on_command_line, True
+    try:
+        yield
+    finally:
+        _on_command_line = before
+
+
+def option(name: str, value: str | bool | None = None) -> str:
+    """Name an option in a message as its reader would type it: --same puzzle or `same="puzzle"`.
+
+    Call it when the message is made, as the reader is not known when a module is imported.
+    """
+    if _on_command_line:
+        return f"{_flag(name)} {shlex.quote(value)}" if isinstance(value, str) else _flag(name)
+    written = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else value
+    return f"`{name}`" if value is None else f"`{name}={written}`"
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 @dataclass(frozen=True)
@@ -21,7 +51,7 @@ class NextStep:
         words = [str(argument) for argument in arguments]
         for name, value in options.items():
             if value is not None and value != "":
-                words += [f"--{name.replace('_', '-')}", str(value)]
+                words += [_flag(name), str(value)]
         return cls(command, tuple(words), purpose)
 
     def __str__(self) -> str:

@@ -93,7 +93,7 @@ def test_no_order_is_refused_that_a_puzzle_meets(scale):
         ({"rating": "21-30"}, "No puzzle is rated 21.0 to 30.0"),
         ({"rating": "11-12"}, "rated 11.0 or more are too rare"),
         ({"technique": "nested_chains"}, "need nested_chains are too rare"),
-        ({"technique": "wxyz_wing"}, "add --scale exchange"),
+        ({"technique": "wxyz_wing"}, 'add `scale="exchange"`'),
         ({"level": "diabolical", "clues": 70}, "over 55 givens are too easy"),
         ({"rating": 1.2, "clues": 79}, "over 77 givens are too easy"),
         ({"rating": 1.0, "minimal": True}, "under 57 givens are too hard"),

@@ -91,7 +91,7 @@ def test_npz_links_copies_to_their_rows_and_chosen_columns_stay_as_chosen(on_sql
 
 def test_doubtful_rows_and_bad_numbers_are_refused(on_sqlite):
     sink = io.BytesIO()
-    with pytest.raises(InputError, match=r"is multiple.*--augment.*--clean"):
+    with pytest.raises(InputError, match=r"is multiple.*`augment`.*--clean"):
         on_sqlite.export(1, sink, format="csv", augment=1)
     assert sink.getvalue() == b""
     grids = from_strings(samples.puzzles(2, 6))

@@ -161,7 +161,7 @@ def test_original_gives_back_every_field_and_the_answers_as_they_were(mill):
 
 
 def test_original_refuses_what_it_cannot_give_back(on_sqlite):
-    with pytest.raises(InputError, match=r"is malformed.*--clean"):
+    with pytest.raises(InputError, match=r"is malformed.*`clean=True`"):
         exported(on_sqlite, 1, "csv", original=True)
     with pytest.raises(InputError, match=r"is multiple.*--clean"):
         exported(on_sqlite, 2, "lines", original=True)

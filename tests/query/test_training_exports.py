@@ -107,7 +107,7 @@ def test_a_job_gives_its_extra_as_columns_and_they_stay_text(mill, tmp_path):
     assert (table["=label"].to_pylist(), "extra" in table.schema.names) == (LABELS[:4], False)
     assert b",'=1+1\n" in exported(mill, 1, "csv", extra_columns=True)
     for options in ({"columns": ["seq"]}, {"original": True}):
-        with pytest.raises(InputError, match=r"--extra-columns needs|--original has"):
+        with pytest.raises(InputError, match=r"`extra_columns` needs|`original` has"):
             exported(mill, 1, "parquet", CLEAN, extra_columns=True, **options)
 
 

@@ -218,6 +218,6 @@ def test_a_second_puzzle_on_a_line_is_not_left_unvetted(line, second):
 
 def test_the_user_may_say_that_only_the_first_puzzle_of_a_line_counts():
     content = text(f"{P1} {P2}", f"{P2} {P3}")
-    assert "--column 1" in refusal(content)
+    assert '`column="1"`' in refusal(content)
     found = [(row.puzzle, row.extra) for row in read(content, column="1")]
     assert found == [(P1, {"after": P2}), (P2, {"after": P3})]

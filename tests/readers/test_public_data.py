@@ -75,7 +75,7 @@ def test_every_file_from_the_field_gives_its_counts_or_its_cause():
         name, path = entry["file"], dataset(f"field/{entry['file']}")
         if name in REFUSED or name in DIGITS:
             assert entry["may_be_refused_as"]
-            with pytest.raises(InputError, match=REFUSED.get(name) or f"--digits {DIGITS[name]}"):
+            with pytest.raises(InputError, match=REFUSED.get(name) or f'digits="{DIGITS[name]}"'):
                 read_all(path)
         if name not in REFUSED:
             files = sorted(path.iterdir()) if path.is_dir() else [path]

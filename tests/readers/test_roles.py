@@ -54,7 +54,7 @@ def test_answers_that_begin_far_down_are_found_under_any_name(write):
 @pytest.mark.parametrize("write", TABLES)
 def test_a_later_row_that_contradicts_the_top_stops_the_reading(write):
     answers = write([("a", "b"), *((p, "pending") for p in MANY), *PAIRS])
-    assert "--answer-column b" in failure(answers)
+    assert 'answer_column="b"' in failure(answers)
     assert read(answers, answer_column="b")[-1].answer == ANSWERS[-1]
     rivals = write([("a", "b"), *((p, None) for p in MANY), (P1, P2)])
     assert "could each be the puzzles" in failure(rivals)
@@ -75,7 +75,7 @@ def test_a_later_row_that_contradicts_the_top_stops_the_reading(write):
 )
 def test_full_grids_are_not_the_puzzles_beside_something_unread(write, unread):
     content = write([("a", "b"), *((unread(p), a) for p, a in PAIRS)])
-    assert "--column" in refusal(content)
+    assert "`column`" in refusal(content)
     assert puzzles_in(content, column="b") == ANSWERS
     late = write([("a", "b"), *[("x", A1)] * 300, (unread(P2), A2)])
     assert puzzles_in(late) == [A1] * 300 + [None]
@@ -88,13 +88,13 @@ def test_full_grids_in_a_text_are_not_the_puzzles_below_lines_that_could_be():
         ]
 
     content = text(*(line for p, a in PAIRS[:2] for line in (*moves(p), a)))
-    assert "--answer-column none" in refusal(content)
+    assert 'answer_column="none"' in refusal(content)
     assert puzzles_in(content, answer_column="none") == ANSWERS[:2]
 
 
 def test_two_columns_of_answers_are_refused_until_one_is_named():
     content = as_csv([("p", "ann", "bob"), *((p, a, a[::-1]) for p, a in PAIRS)])
-    assert "--answer-column" in refusal(content)
+    assert "`answer_column`" in refusal(content)
     assert pairs_in(content, answer_column="2") == PAIRS
     assert read(content, answer_column="none")[0].extra == {"ann": A1, "bob": A1[::-1]}
     assert "no column 'eve'" in refusal(content, answer_column="eve")
@@ -127,7 +127,7 @@ FROM_ZERO = str.maketrans("123456789", "012345678")
     ids=range(7),
 )
 def test_other_digits_are_refused_with_the_option_that_reads_them(digits, content):
-    assert f"--digits {digits} " in refusal(content)
+    assert f'`digits="{digits}"` ' in refusal(content)
     assert puzzles_in(content, digits=digits)[:99] == MANY[:99]
 
 

@@ -172,7 +172,7 @@ def test_a_zip_gives_a_dataset_for_each_member_that_holds_puzzles():
 @pytest.mark.parametrize(
     ("content", "remedy"),
     [
-        (text("a,b", f"{P1},{P2}"), "--column"),
+        (text("a,b", f"{P1},{P2}"), "`column`"),
         (text(P1[1:]), "mend"),
         (FILES["json"][:-9], "copy it again"),
         (gzip.compress(FILES["csv"])[:-9], "copy it again"),

@@ -165,10 +165,10 @@ def test_predictions_that_stop_early_count_the_rest_as_missing(lite, rows, colum
         (lambda r: pd.concat([r, r])[["prediction"]], "more predictions"),
         (lambda r: pd.concat([r, r[:1]]), "one more for a puzzle"),
         (lambda r: r.assign(puzzle=r["puzzle"].str[::-1]), "job 1 lacks"),
-        (lambda r: r.assign(output=r["prediction"]), "--answer-column"),
-        (lambda r: r[["puzzle", "solution"]].assign(model_answer="no idea"), "--answer-column"),
-        (lambda r: r[["puzzle", "solution"]].assign(llm=r["solution"].str[:70]), "--answer-column"),
-        (lambda r: r[["puzzle"]].assign(output=r["solution"], prediction="no"), "--answer-column"),
+        (lambda r: r.assign(output=r["prediction"]), "`answer_column`"),
+        (lambda r: r[["puzzle", "solution"]].assign(model_answer="no idea"), "`answer_column`"),
+        (lambda r: r[["puzzle", "solution"]].assign(llm=r["solution"].str[:70]), "`answer_column`"),
+        (lambda r: r[["puzzle"]].assign(output=r["solution"], prediction="no"), "`answer_column`"),
         (lambda r: r[["puzzle"]].assign(true_output=r["solution"], llm=r["prediction"]), "both"),
         (lambda r: r[["puzzle"]], "no column holds answers"),
     ],
@@ -200,7 +200,7 @@ def test_the_interval_is_wilsons(lite):
 @pytest.mark.parametrize("failure", ["failed", "", None, -1])
 def test_true_answers_are_not_scored_for_a_model_that_always_fails(lite, rows, true, failure):
     table = rows[["id", "puzzle"]].assign(**{true: rows["solution"], "llm": failure})
-    with pytest.raises(InputError, match=f"'{true}' and 'llm' could both.*--answer-column"):
+    with pytest.raises(InputError, match=f"'{true}' and 'llm' could both.*`answer_column`"):
         lite.score(1, table)
     assert lite.score(1, table, answer_column="llm").solved == 0
 
@@ -211,7 +211,7 @@ def test_true_answers_are_not_scored_for_a_model_that_begins_late(lite, rows, tm
     ends = [start] * 502 + [{"llm": rows["solution"][0]}] * 4
     lines = (json.dumps(record | end) for record, end in zip(records, ends, strict=True))
     (path := tmp_path / "said.jsonl").write_text("\n".join(lines))
-    with pytest.raises(InputError, match=r"'solution' and 'llm' could both.*--answer-column"):
+    with pytest.raises(InputError, match=r"'solution' and 'llm' could both.*`answer_column`"):
         lite.score(1, path)
 
 

@@ -58,6 +58,6 @@ def test_a_job_of_one_full_grid_is_told_so_and_never_emptied(lite):
         assert words in client.get("/jobs/3").text
         assert "full grid" not in client.get("/jobs/1").text
     assert lite.stats(1).few_solutions is None
-    with pytest.raises(InputError, match=f"{words}.*`same` to `puzzle`"):
+    with pytest.raises(InputError, match=f'{words}.*`same="puzzle"`'):
         seqs(lite, 3, not_in=4)
     assert seqs(lite, 3, not_in=4, same="puzzle")

@@ -90,7 +90,7 @@ def test_what_cannot_be_done_is_refused_and_writes_nothing(lite, tmp_path, parts
 
 
 def test_one_full_grid_is_split_only_by_puzzle(lite, tmp_path):
-    with pytest.raises(InputError, match=r"made from one full grid.*`same` to `puzzle`"):
+    with pytest.raises(InputError, match=r'made from one full grid.*`same="puzzle"`'):
         lite.split(3, THIRDS, tmp_path)
     made = lite.split(3, {"a": "rest", "b": 6}, tmp_path, Selection(same="puzzle"))
     assert made.parts[1].puzzles == 6

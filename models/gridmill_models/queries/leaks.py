@@ -11,11 +11,9 @@ from gridmill_models.queries.repeats import find_repeats
 from gridmill_models.queries.scan import Scan
 from gridmill_models.queries.selection import Selection
 from gridmill_models.queries.solutions import few_solutions, made_from, shared_solutions
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 log = logging.getLogger("gridmill")
-
-_NARROWER = "set `same` to `puzzle` to compare the puzzles alone"
 
 
 class Removal(IntEnum):
@@ -44,10 +42,11 @@ def reasons(scan: Scan, others: Sequence[Scan], selection: Selection) -> NDArray
 
 def _require_some_left(scan: Scan, unshared: int) -> None:
     """Say why solutions take so much out of a job, and refuse to empty one of few full grids."""
+    narrower = f"give {option('same', 'puzzle')} to compare the puzzles alone"
     if few := few_solutions(scan):
         cause = made_from(scan.job_id, few)
         if not unshared:
-            raise InputError(f"{cause}, and none of it would be left; {_NARROWER}.")
-        log.warning(f"{cause}; {_NARROWER}.")
+            raise InputError(f"{cause}, and none of it would be left; {narrower}.")
+        log.warning(f"{cause}; {narrower}.")
     elif not unshared:
-        log.warning(f"Every solution of job {scan.job_id} is in another job; {_NARROWER}.")
+        log.warning(f"Every solution of job {scan.job_id} is in another job; {narrower}.")

@@ -34,7 +34,7 @@ from gridmill_models.queries import packed
 from gridmill_models.queries.columns import require_columns, schema_of
 from gridmill_models.queries.interrupts import interruptible
 from gridmill_models.queries.scan import RESULTS, WINDOW_ROWS, Scan, Window
-from gridmill_solver.errors import GridmillError, NextStep
+from gridmill_solver.errors import GridmillError, NextStep, option
 
 _scratch = MetaData()
 _KEYS = Table(
@@ -67,7 +67,8 @@ def require_comparable(
             step or NextStep.of("status" if job.ended else "wait", job.id, purpose="first"),
         )
     if not exact:
-        require_columns(job, ["canonical"], ", or set `exact` to compare the text alone")
+        alternative = f", or give {option('exact', True)} to compare the text alone"
+        require_columns(job, ["canonical"], alternative)
 
 
 class Repeats:

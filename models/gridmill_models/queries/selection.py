@@ -7,7 +7,7 @@ from typing import Any
 
 from gridmill_models.declared import Filters
 from gridmill_models.references import JobRef
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.passes.declare import Kind
 from gridmill_solver.passes.lookup import COLUMNS, FILTERS
 
@@ -53,7 +53,8 @@ class Selection(Filters):
             _require_number(name, getattr(self, name), whole=True)
         if self.exact and not self.compares:
             raise InputError(
-                "`exact` says how to compare; ask for distinct rows, or those not in another job."
+                f"{option('exact')} says how to compare; "
+                f"give {option('distinct', True)} or {option('not_in')} too."
             )
 
     @property

@@ -15,6 +15,7 @@ from gridmill_producer.readers.dataset import NoPuzzles
 from gridmill_producer.readers.fields.field import Field, fields_in
 from gridmill_producer.readers.fields.survey import Survey, listed
 from gridmill_producer.readers.records import FAULT, MORE_FIELDS, SECOND, Records
+from gridmill_solver.errors import option
 from gridmill_solver.terms import CELLS
 
 _SAID = r"pred(?:ict(?:ion|ed))?s?|outputs?|responses?|completions?|reply|generat(?:ion|ed)"
@@ -133,12 +134,15 @@ def _likeliest(surveys: Surveys, options: ReadOptions) -> tuple[Field | None, Fi
             raise _both(found)
     if not surveys:
         raise NoPuzzles("there are none")
-    raise NoPuzzles(f"no column holds answers ({listed(surveys)})", "give --answer-column")
+    remedy = f"give {option('answer_column')}"
+    raise NoPuzzles(f"no column holds answers ({listed(surveys)})", remedy)
 
 
 def _both(fields: list[Field]) -> NoPuzzles:
     both = " and ".join(repr(field.name) for field in fields[:2])
-    return NoPuzzles(f"{both} could both be the predictions", "name one with --answer-column")
+    return NoPuzzles(
+        f"{both} could both be the predictions", f"name one with {option('answer_column')}"
+    )
 
 
 def _named(surveys: Surveys, wanted: str) -> Field:

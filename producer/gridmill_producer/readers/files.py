@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, BinaryIO
 
 from gridmill_producer.read_options import NO_ANSWERS, ReadOptions
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 
 from . import formats
 from .cells.bulk import are_full
@@ -89,7 +89,8 @@ def _of_sheets(items: list[Item], options: ReadOptions) -> list[Item]:
             item.batches = chain([first := next(item.batches)], item.batches)
             full |= {item.member} if are_full(first.puzzles).all() else set()
     cause = "it holds only full grids, which may be the answers to puzzles elsewhere in the file"
-    error = Unreadable(cause, "put them beside their puzzles, or give --answer-column none")
+    none = option("answer_column", NO_ANSWERS)
+    error = Unreadable(cause, f"put them beside their puzzles, or give {none}")
     full = full if len(full) < len(meant) else set()
     return [_left_out(item.member, error) if item.member in full else item for item in items]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.generate.terms import DEFAULT_CLUES
 from gridmill_solver.rating.terms import BEYOND, LEVEL_RANGES, RANGES
 from gridmill_solver.terms import CELLS
@@ -36,7 +36,9 @@ def allowed_ratings(
 ) -> list[int]:
     """The ratings, in tenths, that a puzzle of the order may have. There is at least one."""
     if technique and technique not in RANGES[scale]:
-        raise InputError(f"The scale {scale} has no {technique}; add --scale exchange.")
+        raise InputError(
+            f"The scale {scale} has no {technique}; add {option('scale', 'exchange')}."
+        )
     asked = {}
     if level:
         asked[f"the level {level}"] = LEVEL_RANGES[level]

@@ -1,6 +1,6 @@
 """Counts of givens that no puzzle of an order has, or that chance would not find."""
 
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.generate.difficulty import BOX_SINGLE, FULL_HOUSE, LINE_SINGLE
 from gridmill_solver.generate.patterns import possible_clues
 from gridmill_solver.generate.terms import REACH
@@ -51,11 +51,11 @@ def require_clues_to_suit(
     if counts[0] > most:
         raise InputError(
             f"Puzzles with over {most} givens are too easy for this order; "
-            "ask for fewer, or leave out --clues."
+            f"ask for fewer, or leave out {option('clues')}."
         )
     fewest = {0: CELLS, FULL_HOUSE: FEWEST_FOR_FULL_HOUSES, None: 0}.get(highest, 0)
     if fewest and (minimal or counts[-1] < fewest):
         raise InputError(
             f"Puzzles with under {fewest} givens are too hard for this order; "
-            "leave out --clues and --minimal."
+            f"leave out {option('clues')} and {option('minimal')}."
         )

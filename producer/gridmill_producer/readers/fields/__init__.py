@@ -11,6 +11,7 @@ from itertools import chain
 
 from gridmill_models.batch import Batch
 from gridmill_producer.read_options import NO_ANSWERS, ReadOptions
+from gridmill_solver.errors import option
 
 from .. import limits
 from ..cells import bulk, faults, marks, spans
@@ -19,15 +20,6 @@ from ..records import Table
 from .choice import Roles
 from .pairs import attach_answers
 from .rows import Rows
-
-_REMEDIES = {
-    **{cause: f"--digits {name} reads it" for name, cause in faults.OTHER_DIGITS.items()},
-    faults.SPACES: "write blanks as . or 0",
-    faults.SHORT_ROWS: "save the grid with all nine fields in each row",
-    "2 puzzles share": "give each a line of its own, or give --column 1 to vet only the first",
-    "cell ": "write blanks as . or 0, or mend the file",
-    "what stands beside": "write puzzles as 81 cells, or give --answer-column none for full grids",
-}
 
 
 def to_dataset(table: Table, options: ReadOptions, *, must_prove: bool = True) -> Dataset:
@@ -76,13 +68,27 @@ def _proven(batches: Iterator[Batch], table: Table, roles: Roles, is_paired: boo
         digits = sum(map(marks.count_digits, words))
         if digits * 81 >= faults.FEWEST_GIVENS * sum(map(marks.count_digits, table.head)):
             cause = "only full grids can be read, and the lines between them could be their puzzles"
-            raise Unreadable(cause, _REMEDIES["what stands beside"])
+            raise Unreadable(cause, _remedy("what stands beside"))
     return chain(seen, batches)
 
 
 def _refusal(line: int, fault: str, roles: Roles) -> Unreadable:
-    remedies = (remedy for cause, remedy in _REMEDIES.items() if fault.startswith(cause))
-    remedy = next(remedies, "mend the file or export it again")
-    if roles.has_names and "--digits" not in remedy:
-        fault, remedy = f"in {roles.puzzle.name!r}, {fault}", f"{remedy}, or give another --column"
+    remedy = _remedy(fault)
+    if roles.has_names and not fault.startswith("digits are"):
+        fault = f"in {roles.puzzle.name!r}, {fault}"
+        remedy += f", or give another {option('column')}"
     return Unreadable(f"at line {line}, {fault}", remedy)
+
+
+def _remedy(fault: str) -> str:
+    first, none = option("column", "1"), option("answer_column", NO_ANSWERS)
+    remedies = {why: f"{option('digits', n)} reads it" for n, why in faults.OTHER_DIGITS.items()}
+    remedies |= {
+        faults.SPACES: "write blanks as . or 0",
+        faults.SHORT_ROWS: "save the grid with all nine fields in each row",
+        "2 puzzles share": f"give each a line of its own, or give {first} to vet only the first",
+        "cell ": "write blanks as . or 0, or mend the file",
+        "what stands beside": f"write puzzles as 81 cells, or give {none} for full grids",
+        "": "mend the file or export it again",
+    }
+    return next(remedy for cause, remedy in remedies.items() if fault.startswith(cause))

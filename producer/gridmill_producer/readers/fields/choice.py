@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill_producer.read_options import NO_ANSWERS, ReadOptions
+from gridmill_solver.errors import option
 from gridmill_solver.terms import CELLS
 
 from .. import arrays, limits, names
@@ -149,7 +150,8 @@ class Roles:
                 elif "." not in marks and is_open:
                     if found.name in self._in_extra:
                         cause = f"{where}{found.name!r} holds full grids, but other values above"
-                        raise Unreadable(cause, f"give --answer-column {found.name}, or none")
+                        named = option("answer_column", found.name)
+                        raise Unreadable(cause, f"give {named}, or none")
                     self.answer = found
                     self._table.layout.answer_column = arrays.storable(found.name)
                     break

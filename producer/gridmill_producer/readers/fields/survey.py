@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from gridmill_solver.errors import option
 from gridmill_solver.terms import CELLS
 
 from .. import names
@@ -99,8 +100,8 @@ def _best(ranks: dict[Field, Any], surveys: Surveys, role: str) -> Field | None:
 
 
 def rivals(found: Iterable[Field], role: str, where: str = "") -> Unreadable:
-    option = "--column" if role == "puzzles" else "--answer-column"
-    return Unreadable(f"{where}{listed(found)} could each be the {role}", f"name one with {option}")
+    flag = option("column" if role == "puzzles" else "answer_column")
+    return Unreadable(f"{where}{listed(found)} could each be the {role}", f"name one with {flag}")
 
 
 def listed(fields: Iterable[Field]) -> str:

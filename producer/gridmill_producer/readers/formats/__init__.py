@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import cast
 
 from gridmill_producer.read_options import ReadOptions
+from gridmill_solver.errors import option
 
 from ..dataset import NoPuzzles, Unreadable
 from ..records import Table
@@ -56,14 +57,17 @@ def parts_of(source: ByteStream, options: ReadOptions, resources: ExitStack) -> 
         raise refusal(f"it is {kind}", remedy)
     name, reader = BINARY[magic]
     if options.input_format not in (None, name):
-        raise Unreadable(f"it is {name}, not {options.input_format}", "leave out --input-format")
+        raise Unreadable(
+            f"it is {name}, not {options.input_format}", f"leave out {option('input_format')}"
+        )
     return list(resolve_name(f"{__name__}.{reader}")(source, resources, options))
 
 
 def read_text(text: Text, options: ReadOptions) -> Table:
     wanted, top = options.input_format, text.top[:2048]
     if not wanted and _is_web_page(top):
-        raise NoPuzzles("it is a web page", "download the raw file, or give --input-format lines")
+        remedy = f"download the raw file, or give {option('input_format', 'lines')}"
+        raise NoPuzzles("it is a web page", remedy)
     if not wanted and len(_controls(top)) > 8 + len(top) // 30:  # Text has a few at most.
         cause = "it is binary data, or text that is neither UTF-8 nor UTF-16 with a byte-order mark"
         refusal = Unreadable if 3 * top.count("\0") > len(top) else NoPuzzles
@@ -73,4 +77,4 @@ def read_text(text: Text, options: ReadOptions) -> Table:
         if is_tried and (table := resolve_name(f"{__name__}.{reader}")(text, options)):
             table.head = text.lines
             return cast(Table, table)
-    raise Unreadable(f"it is text, not {wanted}", "leave out --input-format")
+    raise Unreadable(f"it is text, not {wanted}", f"leave out {option('input_format')}")

@@ -8,7 +8,7 @@ from typing import Any
 
 from gridmill_models.layout import Layout
 from gridmill_producer.read_options import ReadOptions
-from gridmill_solver.errors import InputError
+from gridmill_solver.errors import InputError, option
 from gridmill_solver.terms import CELLS
 
 from .. import limits
@@ -182,5 +182,7 @@ class _Document:
 
     def _damage(self, at: int) -> InputError:
         line = self._lines + self._text.count("\n", 0, at)
-        remedy = "copy it again or, if it is no JSON, give --input-format lines or grids"
+        remedy = (
+            f"copy it again or, if it is no JSON, give {option('input_format', 'lines')} or grids"
+        )
         return InputError(f"its JSON is cut off or damaged at line {line:,}; {remedy}")
