@@ -221,3 +221,8 @@ def test_the_user_may_say_that_only_the_first_puzzle_of_a_line_counts():
     assert '`column="1"`' in refusal(content)
     found = [(row.puzzle, row.extra) for row in read(content, column="1")]
     assert found == [(P1, {"after": P2}), (P2, {"after": P3})]
+
+
+@pytest.mark.parametrize("blank", "0_-x*")
+def test_one_puzzle_twice_on_a_line_is_one_whatever_its_blanks(blank):
+    assert puzzles_in(text(*(f"{p} {p.replace('.', blank)}" for p in (P1, P2)))) == [P1, P2]

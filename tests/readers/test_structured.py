@@ -253,6 +253,7 @@ def test_a_repeated_key_loses_no_puzzle():
         ({"puzzles": [P1, P2], "errors": ["timeout"]}, 0),
         ({"q": [P1, P2], "note": [None, None], "about": "without any error"}, 0),
         ({"easy": [P1, P2], "hard": []}, 0),
+        ({"easy": [P1, P2], "hard": None}, 0),
     ],
 )
 def test_a_json_group_without_any_puzzle_has_its_rows(document, lost):
@@ -298,3 +299,15 @@ def test_a_gap_among_flat_siblings_shifts_no_answer(place, change):
 def test_answers_in_the_attributes_of_flat_siblings_are_found():
     pairs = (f"<puzzle d='{p}'/><solution d='{a}'/>" for p, a in PAIRS[:3])
     assert pairs_in(text("<bank>", *pairs, "</bank>")) == [(P1, A1), (P2, A2), (P3, A3)]
+
+
+@pytest.mark.parametrize("form", ["<{0}>{1}</{0}>", "<{0} d='{1}'/>"])
+@pytest.mark.parametrize("tags", [("puzzle", "solution"), ("solution", "puzzle")])
+@pytest.mark.parametrize("count", [2, 12])
+def test_flat_siblings_that_lack_the_very_first_shift_no_answer(form, tags, count, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_BYTES", 97)
+    records = [{"puzzle": p, "solution": a} for p, a in PAIRS[:count]]
+    elements = [form.format(tag, record[tag]) for record in records for tag in tags]
+    first, *rows = read(text("<bank>", *elements[1:], "</bank>"))
+    assert [(row.puzzle, row.answer) for row in rows] == PAIRS[1:count]
+    assert (first.line, first.puzzle) == (2, None if tags[0] == "puzzle" else P1)

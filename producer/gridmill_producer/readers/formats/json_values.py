@@ -179,8 +179,8 @@ def _lost_groups(value: Record, groups: list[str]) -> Record:
     lost, stems, are_levels = {}, set(map(_stem, groups)), any(map(_is_level, groups))
     for key in sorted(value.keys() - set(groups)):
         member, is_numbered = value[key], _stem(key) in stems
-        if names.for_answers(key) or (is_numbered and type(member) is not list):
-            continue  # It is a column, or a record in its place.
+        if member is None or names.for_answers(key) or (is_numbered and type(member) is not list):
+            continue  # It is an empty group, a column, or a record in its place.
         words = _words(member)
         has_failed = isinstance(member, list | dict) and all(map(_has_failed, words))
         is_like = is_numbered or (are_levels and _is_level(key))

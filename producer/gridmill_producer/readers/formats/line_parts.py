@@ -59,7 +59,7 @@ def records_of(
     answer = max(answers, key=lambda place: place[1] - place[0], default=puzzle)
     record = _record(text, sorted({puzzle, answer}), layout)
     is_stuck = len(marks[puzzle]) == CELLS < len(marks[places[-1]])  # As `cat` joins two lines.
-    whole = {marks[p].replace("0", ".") for p in places if blanks[p] > ANSWER_BLANKS}
+    whole = {re.sub("[^1-9]", ".", marks[p]) for p in places if blanks[p] > ANSWER_BLANKS}
     is_second = not first_only and sum(len(cells) > CELLS - 12 for cells in whole) > 1
     if puzzles > (1 if is_stuck or is_second else 2):
         record[FAULT] = f"{puzzles} puzzles share one line: {faults.shown(text)}"

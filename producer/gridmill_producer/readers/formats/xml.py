@@ -11,6 +11,7 @@ from gridmill_solver.errors import InputError
 
 from .. import limits
 from ..cells import faults, grammar, spans
+from ..cells.marks import count_digits
 from ..dataset import NoPuzzles
 from ..records import Table, from_dicts
 from .text import Text
@@ -56,11 +57,16 @@ class _Element:
     def has(self, name: str) -> bool:
         return name in self.attributes or any(child.tag == name for child in self.children)
 
+    def grids(self) -> list[str]:
+        return [grammar.written(value).marks for value in self.fields().values() if _is_grid(value)]
+
     def has_puzzle(self) -> bool:
-        marks = (
-            grammar.written(value).marks for value in self.fields().values() if _is_grid(value)
-        )
-        return any(spans.count_blanks(cells) > spans.ANSWER_BLANKS for cells in marks)
+        return any(spans.count_blanks(cells) > spans.ANSWER_BLANKS for cells in self.grids())
+
+    def fits(self, other: "_Element") -> bool:
+        """Tell whether their grids have the same digit wherever both have one."""
+        cells = zip(self.grids()[0], other.grids()[0], strict=False)
+        return all(ours == theirs or count_digits(ours + theirs) < 2 for ours, theirs in cells)
 
     def walk(self, tags: set[str]) -> Iterator["_Element"]:
         for child in self.children:
@@ -96,8 +102,9 @@ class _Parser:
                 fed += len(data)
                 self._check(fed - 3 * limits.LINE_BYTES)  # Expat may wait for twice a tag's size.
                 limits.require_near_the_top(0, 0 if self._tag else fed)
-                ready, self._ready = self._ready, []
-                yield from self._joined(ready, len(data))
+                if self._first or self._ready[_SIBLINGS:]:
+                    ready, self._ready = self._ready, []
+                    yield from self._joined(ready, len(data))
             self._expat.Parse(b"", True)
         except expat.ExpatError as error:
             raise InputError(f"its XML is cut off or damaged ({error}); copy it again") from None
@@ -134,7 +141,7 @@ class _Parser:
             self._inside -= 1
             self._ready += [] if self._inside else [element]
         elif self._tag:  # A grid outside the records must not vanish.
-            self._ready += [element] * any(map(_is_grid, element.fields().values()))
+            self._ready += [element] * bool(element.grids())
         else:
             element.size = self._expat.CurrentByteIndex - element.start
             twins = [other for other in parent.children[-_SIBLINGS:] if other.tag == tag][-2:]
@@ -157,18 +164,28 @@ class _Parser:
             at -= 1
         self._tag = siblings[at].tag
 
+    def _align(self, first: list[_Element]) -> None:
+        """Begin records at the second grid if it goes with the third: the first lacks its half."""
+        match [element for element in first if element.grids()]:
+            case [lone, one, other, *_] if self._tag == lone.tag == other.tag != one.tag:
+                if one.fits(other) and not one.fits(lone):
+                    self._tag, self._flat = one.tag, self._flat | {lone.tag}
+
     def _joined(self, elements: list[_Element], size: int) -> Iterator[_Record]:
         """Give a record for each element, together with the siblings that complete it.
 
         The last one waits for its siblings until an element with no tag comes.
         """
+        if not self._first:
+            self._align(elements[:_SIBLINGS])
         for element in elements:
             first, siblings = self._first, self._siblings
             if first and element.tag != self._tag and self._completes(first, element):
                 siblings[element.tag] = element
                 continue
             if first:
-                fields = first.fields()
+                is_stray = first.tag != self._tag and first.tag in self._flat
+                fields = {first.tag: first.value()} if is_stray else first.fields()
                 if siblings:
                     fields |= {tag: sibling.value() for tag, sibling in siblings.items()}
                     self._siblings = {}
