@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gridmill.cli.options import READ_OPTIONS, as_json, settings, several
+from gridmill.cli.summary import unvetted
 from gridmill.cli.terminal import show, show_json
 from gridmill.wording import counted
 from gridmill_producer.read_options import ReadOptions
@@ -50,7 +51,7 @@ def inspect(file: str, whole: bool, as_json: bool, **options: str | None) -> Non
             else:
                 show(f"{name} is left out: {item.cause}; {item.remedy}")
         if not has_puzzles:
-            raise InputError("no 9×9 puzzle found in any of its members")
+            raise InputError("none of its members can be read as 9×9 puzzles")
     except InputError as error:
         raise InputError(f"{file}: {error}.") from None
 
@@ -86,6 +87,7 @@ def _preview(dataset: "Dataset", options: ReadOptions, whole: bool) -> dict[str,
         "columns": layout.columns,
         "puzzle_column": layout.puzzle_column,
         "answer_column": layout.answer_column,
+        "unvetted": layout.unvetted,
         "is_whole": is_whole,
         "rows": rows,
         "answers": answers,
@@ -108,6 +110,8 @@ def _show(preview: dict[str, Any]) -> None:
     show(f"  answers      {answers}" + (f", in {roles[1]!r}" if roles[1] else ""))
     if others := [repr(name) for name in preview["columns"] if name not in roles]:
         show(f"  in extra     {', '.join(others[:12])}{', …' if others[12:] else ''}")
+    if preview["unvetted"]:
+        show(f"  not vetted   {unvetted(preview['unvetted'])}")
     for key, noun in (("malformed", "row"), ("passed_over", "line")):
         show(f"  {key.replace('_', ' '):<13}{counted(preview[key], noun)}")
         for quoted in preview[f"first_{key}"]:

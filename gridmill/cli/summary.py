@@ -66,6 +66,8 @@ def _show_summary(reader: "Reader", job: "JobStatus") -> None:
         show(f"  ordered as     {job.source}")
     else:
         show(f"  read as        {_how_read(job.layout)}")
+    if job.layout.unvetted:
+        show(f"  not vetted     {unvetted(job.layout.unvetted)}")
     for quoted in job.layout.first_passed_over:
         show(f"  passed over    {place(quoted.get('file'), quoted['line'])}: {quoted['text']}")
     if job.layout.left_out:
@@ -90,6 +92,12 @@ def left_out(layout: "Layout") -> str:
     """Name the files of a dataset that hold no puzzle, and what they are instead."""
     named, more = layout.left_out[:_MEMBERS_NAMED], len(layout.left_out) - _MEMBERS_NAMED
     return ", ".join(named) + (f" and {more:,} more (see --json)" if more > 0 else "")
+
+
+def unvetted(columns: list[str]) -> str:
+    """Name the columns whose grids nothing has checked."""
+    named = ", ".join(map(repr, columns[:_MEMBERS_NAMED])) + ", …" * bool(columns[_MEMBERS_NAMED:])
+    return f"the grids in {named} (--column or --answer-column chooses them)"
 
 
 def _how_read(layout: "Layout") -> str:

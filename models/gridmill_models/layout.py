@@ -43,7 +43,7 @@ class Layout:
     left_out: list[str] = field(default_factory=list)
     """Each file of the dataset that holds no puzzle, with what it is instead."""
     first_passed_over: list[QuotedLine] = field(default_factory=list)
-    """The first few of the lines that were passed over."""
+    """A few of the lines that were passed over."""
     digits: str | None = None
     examples: dict[str, str] = field(default_factory=dict)
     """For "puzzle" and "answer", if they are more than 81 characters: as a JSON list, the first
@@ -54,6 +54,8 @@ class Layout:
     """The columns of puzzles or answers that `extra` has too, as they hold more than the grid."""
     separators: dict[str, list[str]] = field(default_factory=dict)
     """For each part of a line: what stands before its text, and what after."""
+    unvetted: list[str] = field(default_factory=list)
+    """The other columns that hold grids of their own, which nothing has checked."""
     answer_first: bool = False
     answers_between: bool = False
     """Whether each answer has a line, or nine rows, of its own."""
@@ -65,7 +67,8 @@ class Layout:
             kind=self.kind if self.kind == other.kind else SEVERAL,
             passed_over=self.passed_over + other.passed_over,
             left_out=self.left_out + other.left_out,
-            first_passed_over=(self.first_passed_over + other.first_passed_over)[:LINES_QUOTED],
+            first_passed_over=self.first_passed_over + other.first_passed_over,
+            unvetted=list(dict.fromkeys(self.unvetted + other.unvetted)),
         )
         both.kept = list(dict.fromkeys(self.kept + other.kept))
         both.separators = other.separators | self.separators

@@ -1,5 +1,7 @@
 """Join the files of one job into one stream of rows, and account for each file."""
 
+import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -7,13 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from gridmill_models.batch import Batch
-from gridmill_models.layout import ALONE, Layout, QuotedLine
+from gridmill_models.layout import ALONE, Layout
 from gridmill_models.ledger.loads import Account
 from gridmill_models.text import storable
 from gridmill_producer.listing import naming
 from gridmill_producer.loose_answers import LooseAnswers
 from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.readers import Dataset, LeftOut
+from gridmill_producer.readers.cells import faults, spans
 from gridmill_producer.readers.records import worth_quoting
 from gridmill_solver.errors import InputError
 
@@ -57,19 +60,19 @@ class Contents:
         """Complete once the last batch has been read."""
 
     def batches(self) -> Iterator[Batch]:
-        layout, quoted = None, list[QuotedLine]()
+        layout = None
         while (entry := self._next) and (self._joined or entry is self.first):
             assert isinstance(entry.found, Dataset)
             yield from self._read(entry, entry.found)
             layout = layout.merged(entry.found.layout) if layout else entry.found.layout
-            quoted = worth_quoting(quoted + entry.found.layout.first_passed_over)
+            layout.first_passed_over = worth_quoting(layout.first_passed_over)
             self._next = self._advance()
         assert layout
         for name, (puzzles, places) in self._unanswered.items():
             if places & self._answer_places:
                 self.account.missing_answers[name] = puzzles
         left_out = list(map(_described, self._worst_first()))
-        self.account.layout = replace(layout, left_out=left_out, first_passed_over=quoted)
+        self.account.layout = replace(layout, left_out=left_out)
         self.account.damaged_files = sum(_reason(entry).damaged for entry in self._left_out)
 
     def following(self) -> FileRead | None:
@@ -100,7 +103,7 @@ class Contents:
         if answers:
             self._answer_places |= _answer_places(dataset.layout)
         else:
-            self._unanswered[name] = puzzles, _spare_places(dataset.layout)
+            self._unanswered[name] = puzzles, _spare_places(dataset.layout) - _used_otherwise(batch)
         if self._joined:
             for quoted in dataset.layout.first_passed_over:
                 quoted["file"] = name
@@ -116,7 +119,8 @@ class Contents:
             return "no 9×9 puzzle found: it has no files; check that it is the right one"
         causes = ", ".join(map(_described, left_out[:_CAUSES_SHOWN]))
         more = ", …" if left_out[_CAUSES_SHOWN:] else ""
-        return f"no 9×9 puzzle found: it has only {causes}{more}; {_reason(left_out[0]).remedy}"
+        worst = _reason(left_out[0])
+        return f"{worst.verdict}: it has only {causes}{more}; {worst.remedy}"
 
 
 def _answer_places(layout: Layout) -> set[str]:
@@ -129,6 +133,13 @@ def _spare_places(layout: Layout) -> set[str]:
     """Say where a file without answers has room for them, as `_answer_places` would."""
     places = {*layout.columns, *layout.separators.get(f"after{ALONE}", ())}
     return places - {layout.puzzle_column} | ({_ANSWERS} if layout.answer_column else set())
+
+
+def _used_otherwise(batch: Batch) -> set[str]:
+    """Find the columns without a name that hold something else, such as a rating."""
+    extra = json.loads((batch.extra is not None and batch.extra[0].as_py()) or "{}")
+    used = (n for n, v in extra.items() if not (faults.is_nothing(v) or spans.is_failure(str(v))))
+    return {name for name in used if re.fullmatch(r"column\d+", name)}
 
 
 def _reason(entry: FileRead) -> LeftOut:

@@ -10,6 +10,7 @@ import pytest
 
 from gridmill import InputError, JobOptions
 from gridmill_producer import loader
+from tests.readers.samples import pairs
 from tests.support.samples import INVALID, MULTIPLE, PUZZLE, SOLUTION, UNSOLVABLE, mixed_csv
 from tests.support.site import GRIDMILL
 from tests.support.waiting import until
@@ -213,3 +214,10 @@ def test_a_large_dataset_gets_larger_chunks_unless_a_size_is_given(sqlite_site, 
     site.enqueue(mixed, again=True)
     site.enqueue(mixed, again=True, chunk_size=700)
     assert [job.chunk_size for job in site.mill.jobs()] == [20_000, 60_000, 700]
+
+
+def test_the_summary_names_a_column_of_puzzles_that_was_not_vetted(sqlite_site):
+    one, other = pairs(2)[0][0], pairs(2)[1][0]
+    (path := sqlite_site.folder / "two.csv").write_text(f"puzzle,puzzle2\n{one},{other}\n")
+    sqlite_site.mill.enqueue(path)
+    assert "not vetted     the grids in 'puzzle2'" in sqlite_site.cli("status", 1).stdout

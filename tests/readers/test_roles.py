@@ -203,3 +203,36 @@ def test_a_text_with_two_puzzles_is_malformed_and_one_said_twice_is_not():
 )
 def test_full_grids_are_not_the_puzzles_beside_givens_by_place(givens):
     assert "at line 1" in refusal(json.dumps([{"x": givens(p), "y": a} for p, a in PAIRS]))
+
+
+@pytest.mark.parametrize("header", [["puzzle;result"], []])
+@pytest.mark.parametrize(
+    ("kept", "mark", "end"),
+    [(81, ".", ""), (81, "'", ""), (15, ".", ",00"), (15, ",", ""), (15, "\xa0", ""), (15, "", "")],
+)
+def test_answers_in_a_spreadsheets_format_of_numbers_are_wrong_answers(header, kept, mark, end):
+    def spoiled(answer):
+        return f"{int(answer[:kept].ljust(81, '0')):,}".replace(",", mark) + end
+
+    rows = read(text(*header, *(f"{p};{spoiled(a)}" for p, a in PAIRS)))
+    assert [row.puzzle for row in rows] == PUZZLES
+    assert all(row.odd_answer or "." in row.answer for row in rows)
+
+
+@pytest.mark.parametrize("empty", [0, 2000])
+@pytest.mark.parametrize("answers", ["solution", "note"])
+def test_another_column_of_puzzles_is_listed_as_not_vetted(empty, answers):
+    def line(at, puzzle, answer):
+        others = f"{puzzle[::-1]},{puzzle}" if at >= empty else ","
+        return f"{puzzle},{answer if answers == 'solution' else 'ok'},{others}"
+
+    lines = (line(at, *pair) for at, pair in enumerate(PAIRS * 200))
+    rows, layout = read_with_layout(text(f"puzzle,{answers},puzzle2,puzzle_copy", *lines))
+    assert ([row.puzzle for row in rows], layout.unvetted) == (PUZZLES * 200, ["puzzle2"])
+
+
+def test_a_refusal_says_that_there_is_no_puzzle_only_if_there_is_none():
+    wide = text("puzzle" + ",x" * 1000, P1 + ",1" * 1000)
+    assert refusal(wide).startswith("it cannot be read: it has more columns")
+    assert refusal(text("a,b", f"{P1},{P2}")).startswith("it cannot be read: 'a', 'b' could")
+    assert refusal(text("a,b", "1,2")).startswith("no 9×9 puzzle found")

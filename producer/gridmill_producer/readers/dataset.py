@@ -28,7 +28,11 @@ class LeftOut:
 
     def __str__(self) -> str:
         """Give the refusal, for a file that stands alone."""
-        return f"no 9×9 puzzle found: {self.cause}; {self.remedy}"
+        return f"{self.verdict}: {self.cause}; {self.remedy}"
+
+    @property
+    def verdict(self) -> str:
+        return "it cannot be read" if self.damaged else "no 9×9 puzzle found"
 
 
 class NoPuzzles(InputError):

@@ -30,7 +30,7 @@ def read_objects(objects: Any, options: ReadOptions = _DEFAULTS) -> Dataset:
             table := as_table(objects), options, must_prove=bool(table.layout.columns)
         )
     except NoPuzzles as error:
-        raise InputError(f"No 9×9 puzzle found: {error}.") from None
+        raise InputError(f"The data cannot be read as puzzles: {error}.") from None
 
 
 def as_table(objects: Any) -> Table:

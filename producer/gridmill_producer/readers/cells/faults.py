@@ -30,6 +30,8 @@ _NOTHING = frozenset({"", "na", "n/a", "#n/a", "nan", "<na>", "none", "null", "\
 _SIDES = {side * side: side for side in (4, 6, 8, 10, 12, 16, 25)}
 is_spreadsheets = re.compile(f"({ROUNDED})|{SHEET_ERROR}").fullmatch
 has_spaces_for_blanks = re.compile(r"(?=(?:\d* ){10})(?=.*  )(?=.*\d\d)[1-9 ]{50,81}").fullmatch
+_grouping = re.compile(r"[.,'’\s]")
+_full_number = re.compile(r"[1-9]{14,17}0{64,75}|[1-9]{81}(?:00)?").fullmatch
 _not_cells = re.compile(f"[^{CELL[1:]}")
 _long_runs = re.compile(f"{CELL}{{{LONG_RUN},}}").findall
 _long_words = re.compile(r"[\w.*+?#-]{40,}").findall
@@ -138,6 +140,14 @@ def resembles_puzzle(value: object) -> bool:
     counts = ([p.count(digit) for digit in "123456789"] for p in [*dense, _lone_digits(text)])
     is_mixed = (sum(n) >= FEWEST_GIVENS - 3 and 3 * max(n) <= sum(n) for n in counts)
     return any(is_mixed) or any(map(_letter_digits, parts))
+
+
+def is_answer_as_number(value: object) -> bool:
+    """Tell whether a value is a full grid that a spreadsheet has put into a format of numbers.
+
+    That sets thousands apart, or leaves zeros after 15 digits, and either would pass for blanks.
+    """
+    return _full_number(_grouping.sub("", str(value)[: 2 * CELLS])) is not None
 
 
 def is_prose(lines: Iterable[str]) -> bool:

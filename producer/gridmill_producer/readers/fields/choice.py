@@ -114,6 +114,10 @@ class Roles:
             answer = survey.find_answers(others) or own
         self.puzzle, self.answer = puzzle, answer
         self.is_told = bool(options.column) or names.for_puzzles(puzzle.name) > 1
+        vetted = {grid for role in (puzzle, answer) if role for grid in surveys[role].grids}
+        for found, seen in others.items():
+            if found != answer and seen.has_more_than(vetted):
+                layout.unvetted.append(arrays.storable(found.name))
         # For --original, a grid across 81 columns is one column.
         wide = {name: f.name for f in (puzzle, answer) if f and f.columns[1:] for name in f.columns}
         columns = layout.columns or [name for found in surveys for name in found.columns]
@@ -136,30 +140,44 @@ class Roles:
 
     def _checked(self, records: Records) -> Records:
         """Look for grids in the fields that had none: answers that begin late, or other puzzles."""
+        layout = self._table.layout
         for name, column in records.fields.items() if self.has_names else ():
             is_open = not self.answer and not self._options.answer_column
-            if (self.is_told and not is_open) or name in (FIRST, FAULT, *self.puzzle.columns[:-1]):
+            may_be_puzzles = names.for_puzzles(name) and name not in self.puzzle.columns
+            is_watched = is_open or not self.is_told or may_be_puzzles
+            if not is_watched or name in (FIRST, FAULT, *self.puzzle.columns[:-1]):
                 continue
             for row, found, marks in self._grids(name, column, is_open):
                 where = f"from line {records.lines[row]:,} on, "
-                if "." in marks and not self.is_told and found != self.answer:
-                    [own] = arrays.values_of(self.puzzle.of(records[row : row + 1]))
-                    marks, fault = search.find_puzzle(own, self.digits)
-                    if "." in marks and not fault:  # Or else it has slipped, and is malformed.
-                        raise survey.rivals([self.puzzle, found], "puzzles", where)
+                if "." in marks and found != self.answer:
+                    self._note_rival(found, marks, records[row : row + 1], where)
                 elif "." not in marks and is_open:
                     if found.name in self._in_extra:
                         cause = f"{where}{found.name!r} holds full grids, but other values above"
                         named = option("answer_column", found.name)
                         raise Unreadable(cause, f"give {named}, or none")
                     self.answer = found
-                    self._table.layout.answer_column = arrays.storable(found.name)
+                    layout.answer_column = arrays.storable(found.name)
+                    layout.unvetted = [n for n in layout.unvetted if n != layout.answer_column]
                     break
             if is_open and name not in self._in_extra:
                 values = column.drop_null().unique() if arrays.is_text(column) else column
                 if not all(map(faults.is_nothing, arrays.values_of(values))):
                     self._in_extra.add(name)
         return records
+
+    def _note_rival(self, found: Field, marks: str, record: Records, where: str) -> None:
+        """Refuse a second field of puzzles or, if the first is sure, list it as not vetted."""
+        unvetted, name = self._table.layout.unvetted, arrays.storable(found.name)
+        own, fault = search.find_puzzle(arrays.values_of(self.puzzle.of(record))[0], self.digits)
+        if fault or "." not in own:  # It has slipped, and the row is malformed.
+            return
+        if not self.is_told:
+            raise survey.rivals([self.puzzle, found], "puzzles", where)
+        if marks != own and name not in unvetted:
+            unvetted.append(name)
+        if self.answer or self._options.answer_column:  # Or else answers may yet begin in it.
+            self.settled.add(found)
 
     def _grids(self, name: str, column: Any, is_open: bool) -> Iterator[tuple[int, Field, str]]:
         """Give the sound grids of a column. Search texts only where answers may well begin."""

@@ -43,7 +43,10 @@ class Survey:
             self.has_own_answers |= is_full and not fault and "." in marks
             marks, fault = answer if fault and is_full and not marks else (marks, fault)
             self.is_prose |= not fault
-        if not fault:
+        if (fault or "." in marks) and faults.is_answer_as_number(value):
+            self.unread.append(value)
+            self.answers += 1
+        elif not fault:
             self.grids.append(marks)
             self.first = value if self.first is None else self.first
             self.puzzles += "." in marks
@@ -52,6 +55,11 @@ class Survey:
             self.unread.append(value)
             is_near = marks[72:] and spans.count_blanks(marks) <= 2 and faults.is_attempt(marks)
             self.answers += bool(is_near or fault.startswith(faults.ROUNDED_OFF))
+
+    def has_more_than(self, grids: set[str]) -> bool:
+        """Tell whether it has another grid than these or, if it has none, what looks like one."""
+        unread = [] if self.grids else self.unread
+        return not grids.issuperset(self.grids) or any(map(faults.resembles_puzzle, unread))
 
     @property
     def holds_answers(self) -> bool:
