@@ -14,7 +14,7 @@ from gridmill_producer.options import JobOptions
 from gridmill_producer.orders import Placing, Plan
 from gridmill_solver.errors import InputError, option
 from gridmill_solver.generate.order import Order
-from gridmill_solver.jit import announcing
+from gridmill_solver.kernels import announcing
 from gridmill_solver.passes.lookup import asked_for
 from gridmill_solver.terms import COMPILING
 from gridmill_worker.child import usable_cores

@@ -10,7 +10,7 @@ from gridmill.cli.options import as_json
 from gridmill.cli.puzzles import read_puzzle
 from gridmill.cli.terminal import say, show, show_json
 from gridmill.wording import counted
-from gridmill_solver.rating.terms import COMPILING_RATER, DEFAULT_SCALE, SCALES, level_of
+from gridmill_solver.rating.terms import DEFAULT_SCALE, SCALES, level_of
 from gridmill_solver.terms import COMPILING, DEFAULT_SOLVER
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def explain(puzzle: str, scale: str, hint: bool, as_json: bool) -> None:
 
     solve.warm_up(DEFAULT_SOLVER, functools.partial(say, COMPILING))
     steps = islice(steps_of(grid[0], scale), 1 if hint else None)
-    rate.warm_up(functools.partial(say, COMPILING_RATER))
+    rate.warm_up(functools.partial(say, COMPILING))
     taken = []
     for step in steps:
         taken.append(step)

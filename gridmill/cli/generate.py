@@ -109,7 +109,7 @@ def _here(
     from gridmill.export.writing import write_sheet
     from gridmill.ordering import made_here
     from gridmill_solver.generate.fingerprints import Taken
-    from gridmill_solver.jit import announcing
+    from gridmill_solver.kernels import announcing
 
     _check(output, order.count)
     target, bank = output.target, Taken()

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from gridmill.explaining import steps_of
 from gridmill_solver.arrays import Stop
 from gridmill_solver.errors import GridmillError, Stopped
-from gridmill_solver.jit import announcing
+from gridmill_solver.kernels import announcing
 from gridmill_solver.rating.rate import warm_up
 from gridmill_solver.rating.steps import Step
 

@@ -13,10 +13,13 @@ from gridmill_solver.jit import inline, kernel, routine
 from gridmill_solver.native import THREAD_CLOCK, clock_ns, end_of_turn, lowest_bit, must_pause
 from gridmill_solver.tally import PAUSED, Tally, verdict
 from gridmill_solver.terms import CELLS, Status
-from gridmill_solver.vector.memory import Integers, Memory, Struct, integers
+from gridmill_solver.vector.memory import Integers, Struct, integers
+from gridmill_solver.workspace import SEARCH_WORDS, Memory
 
 GUESSES_BETWEEN_POLLS = 1 << 16
 ANY_DIGIT = 0b1_1111_1111
+
+_verdict = inline(verdict)
 
 
 class Board(Struct):
@@ -40,10 +43,7 @@ class Board(Struct):
 
 
 view_board = Board.viewer()
-
-
-def new_board() -> Memory:
-    return Board.allocate()
+assert Board.words <= SEARCH_WORDS
 
 
 @inline
@@ -143,7 +143,7 @@ def _search(board: Board, puzzle: Grids, tally: Tally, index: int, max_guesses: 
     elif board.filled >= 0 and tally.guesses[index] == max_guesses:
         return Status.gave_up.value
     finished = board.filled < 0 or board.found == 2 or board.blanks == 0
-    return verdict(board.found) if finished else PAUSED
+    return _verdict(board.found) if finished else PAUSED
 
 
 @kernel

@@ -8,41 +8,52 @@ import contextlib
 import fcntl
 import functools
 import hashlib
+import importlib.util
 import os
-import pickle
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import llvmlite
-import numba
 import numpy as np
-from numba.core import config, serialize
-from numba.core.compiler import CompileResult
-
-from gridmill_solver.machine import CPU_FEATURES, CPU_NAME, VECTOR_BITS
+from llvmlite import binding as llvm
 
 KEEP_SECONDS = 30 * 24 * 3600
 PREFIX = "kernels-"
+_SETTINGS = ("NUMBA_", "GRIDMILL_VECTOR_BITS")
+"""How the variables begin that shape the code."""
+
+
+class Code(NamedTuple):
+    symbol: str
+    object_file: bytes
 
 
 @functools.cache
 def _fingerprint(package: str) -> str:
     """A hash of a package's sources, and of all else that shapes its machine code."""
-    tools = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    target = (sys.platform, CPU_NAME, CPU_FEATURES, VECTOR_BITS, config.OPT, config.BOUNDSCHECK)
-    digest = hashlib.sha256(repr((tools, target)).encode())
-    for name in sorted({package, __name__.partition(".")[0]}):
-        module = sys.modules[name]
-        folders = getattr(module, "__path__", [])
-        sources = [path for folder in folders for path in sorted(Path(folder).rglob("*.py"))]
-        for source in sources or [Path(str(module.__file__))]:
-            digest.update(hashlib.sha256(source.read_bytes()).digest())
+    tools = (sys.version, llvmlite.__version__, np.__version__)
+    target = (sys.platform, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+    settings = sorted(item for item in os.environ.items() if item[0].startswith(_SETTINGS))
+    digest = hashlib.sha256(repr((tools, target, settings)).encode())
+    sources = [_origin("numba").with_name("_version.py")]
+    for origin in map(_origin, sorted({package, __name__.partition(".")[0]})):
+        sources += sorted(origin.parent.rglob("*.py")) if origin.stem == "__init__" else [origin]
+    for source in sources:
+        digest.update(hashlib.sha256(source.read_bytes()).digest())
     return digest.hexdigest()[:24]
+
+
+def _origin(module: str) -> Path:
+    """Find a module's file without importing it."""
+    found = importlib.util.find_spec(module)
+    if found is None or found.origin is None:
+        raise ModuleNotFoundError(f"No module named {module!r}", name=module)
+    return Path(found.origin)
 
 
 def _roots() -> Iterator[Path]:
@@ -58,56 +69,44 @@ def _is_private(folder: Path) -> bool:
     return status.st_uid == os.getuid() and not status.st_mode & 0o022
 
 
-class KernelCache:
-    """One function's files. Numba's dispatcher calls `load_overload` and `save_overload`."""
+class CachedCode:
+    """The file of one kernel, named as `module:function`, for one set of argument types."""
 
-    def __init__(self, function: Any) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
-        self._folder = PREFIX + _fingerprint(function.__module__.partition(".")[0])
-        self.cache_path: Path | None = None
+    def __init__(self, kernel: str, signature: str) -> None:
+        self._kernel = kernel.replace(":", ".")
+        self._folder = PREFIX + _fingerprint(self._kernel.partition(".")[0])
+        self._name = f"{self._kernel}-{hashlib.sha256(signature.encode()).hexdigest()[:12]}"
 
-    def _file_name(self, signature: Any) -> str:
-        return f"{self._name}-{hashlib.sha256(str(signature).encode()).hexdigest()[:12]}"
-
-    def _files(self, signature: Any) -> Iterator[Path]:
+    def read(self) -> Code | None:
+        """A file that is still being written, or was cut short, counts as missing."""
         for root in _roots():
             with contextlib.suppress(OSError):
-                if _is_private(root):
-                    yield root / self._folder / self._file_name(signature)
-
-    def _read(self, signature: Any) -> bytes | None:
-        for file in self._files(signature):
-            with contextlib.suppress(OSError):
-                content = file.read_bytes()
+                if not _is_private(root):
+                    continue
+                content = (root / self._folder / self._name).read_bytes()
                 checksum, payload = content[:32], content[32:]
                 if hashlib.sha256(payload).digest() == checksum:
-                    return payload
+                    symbol, _, object_file = payload.partition(b"\n")
+                    return Code(symbol.decode(), object_file)
         return None
 
-    def holds(self, signature: Any) -> bool:
-        return self._read(signature) is not None
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        payload = self._read(signature)
-        if payload is None:
-            return None
-        # Numba's cache would first import all that the compiler needs, which takes far longer than
-        # the load. Code that makes no arrays needs none of it.
-        return CompileResult._rebuild(context, *pickle.loads(payload))
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if self.cache_path is None or compiled.library.has_dynamic_globals:
-            return
-        payload = serialize.dumps(compiled._reduce())
-        # A reader takes a file that is still being written, or was cut short, as missing.
-        with contextlib.suppress(OSError):
-            file = self.cache_path / self._file_name(signature)
-            file.write_bytes(hashlib.sha256(payload).digest() + payload)
+    def read_or_make(self, make: Callable[[], Code]) -> Code:
+        """Wait for any process that is compiling the kernel. If none has, make and keep it."""
+        with self._alone() as folder:
+            if code := self.read():
+                return code
+            code = make()
+            payload = code.symbol.encode() + b"\n" + code.object_file
+            if folder:
+                with contextlib.suppress(OSError):
+                    (folder / self._name).write_bytes(hashlib.sha256(payload).digest() + payload)
+            return code
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[None]:
-        """Wait until no other process is compiling this function. With nowhere to write, go on."""
+    def _alone(self) -> Iterator[Path | None]:
+        """Hold the kernel's lock, in the folder that is given. With nowhere to write, go on."""
         with contextlib.ExitStack() as held:
+            locked = None
             for root in _roots():
                 with contextlib.suppress(OSError):
                     root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -116,11 +115,11 @@ class KernelCache:
                     folder = root / self._folder
                     _drop_old_folders(root, keep=folder)
                     folder.mkdir(exist_ok=True)
-                    lock = held.enter_context((folder / f"{self._name}.lock").open("w"))
+                    lock = held.enter_context((folder / f"{self._kernel}.lock").open("w"))
                     fcntl.flock(lock, fcntl.LOCK_EX)
-                    self.cache_path = folder
+                    locked = folder
                     break
-            yield
+            yield locked
 
 
 def _drop_old_folders(root: Path, keep: Path) -> None:

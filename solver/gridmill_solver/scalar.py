@@ -9,8 +9,6 @@ A cell is the set of its candidates, as bits. A guess copies the grid and places
 the copy; the grid beneath loses that candidate, and is taken up again when the copy is done with.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,6 +25,7 @@ from gridmill_solver.native import (
 )
 from gridmill_solver.tally import PAUSED, Tally, verdict
 from gridmill_solver.terms import CELLS, Status
+from gridmill_solver.workspace import Stack
 
 Cells = NDArray[np.int64]
 
@@ -35,22 +34,10 @@ NO_CHOICE = 10
 UNCHANGED, CHANGED, DEAD_END = range(3)
 
 
-class Stack(NamedTuple):
-    """The search so far, kept between calls so that it can pause inside a puzzle."""
-
-    grids: NDArray[np.int64]
-    blame: NDArray[np.int64]
-    """For each unit, one more than its count of dead ends."""
-    place: NDArray[np.int64]
-
-
 # The items of `Stack.place`.
 DEPTH, FOUND = range(2)
 
-
-def new_stack() -> Stack:
-    grids = np.zeros((CELLS + 1, CELLS), np.int64)
-    return Stack(grids, np.zeros(len(UNITS), np.int64), np.zeros(2, np.int64))
+_verdict = inline(verdict)
 
 
 @inline
@@ -162,7 +149,7 @@ def _search(stack: Stack, tally: Tally, index: int, limit: int, flag: NDArray[np
         else:
             tally.guesses[index] += 1
             _guess(stack, chosen, digit)
-    return verdict(place[FOUND])
+    return _verdict(place[FOUND])
 
 
 @kernel

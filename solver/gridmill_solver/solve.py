@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from gridmill_solver import backtrack, check, scalar
+from gridmill_solver import check
 from gridmill_solver.arrays import Columns, Grids, PassInput, Solved, Stop
 from gridmill_solver.errors import InputError, Stopped
 from gridmill_solver.grids import require_grids
-from gridmill_solver.jit import announcing, read_only
-from gridmill_solver.lanes import search
-from gridmill_solver.lanes.state import State
+from gridmill_solver.kernels import Kernel, announcing, read_only
 from gridmill_solver.tally import STRAGGLER, Tally, new_tally
 from gridmill_solver.terms import CELLS, DEFAULT_MAX_GUESSES, DEFAULT_SOLVER, SOLVERS, Status
+from gridmill_solver.workspace import new_memory, new_stack
+
+_in_lanes = Kernel("gridmill_solver.lanes.search:advance")
+_one_straggler = Kernel("gridmill_solver.scalar:advance")
+_by_backtrack = Kernel("gridmill_solver.backtrack:advance")
 
 
 def solve(
@@ -32,7 +35,7 @@ def solve(
     require_grids(puzzles)
     puzzles, tally, stop = read_only(puzzles), new_tally(len(puzzles)), stop or Stop()
     if solver == "backtrack":
-        _finish(stop, backtrack.advance, backtrack.new_board(), puzzles, tally, limit)
+        _finish(stop, _by_backtrack, new_memory(), puzzles, tally, limit)
     else:
         _solve_fast(puzzles, tally, limit, stop)
     tally.solutions[tally.status > Status.multiple.value] = 0
@@ -66,10 +69,10 @@ def warm_up(solver: str, on_compile: Callable[[], None] | None = None) -> None:
         check.completes(puzzles, solve(puzzles, solver=solver).solutions)
         check.clue_counts(puzzles)
         if solver == "fast":
-            scalar.advance(scalar.new_stack(), puzzles, new_tally(1), 0, 0, Stop().flag)
+            _one_straggler(new_stack(), puzzles, new_tally(1), 0, 0, Stop().flag)
 
 
-def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
+def _finish(stop: Stop, advance: Kernel, *arguments: Any) -> None:
     """Give a kernel turns until it is done. Between turns, Python can raise KeyboardInterrupt."""
     while not advance(*arguments, stop.flag):
         if stop.is_set():
@@ -77,9 +80,9 @@ def _finish(stop: Stop, advance: Callable[..., bool], *arguments: Any) -> None:
 
 
 def _solve_fast(puzzles: Grids, tally: Tally, limit: int, stop: Stop) -> None:
-    _finish(stop, search.advance, State.allocate(), puzzles, tally, limit)
+    _finish(stop, _in_lanes, new_memory(), puzzles, tally, limit)
     stragglers = np.flatnonzero(tally.status == STRAGGLER)
     spent = tally.guesses[stragglers] == limit
     tally.status[stragglers[spent]] = Status.gave_up
     for index in stragglers[~spent].tolist():
-        _finish(stop, scalar.advance, scalar.new_stack(), puzzles, tally, index, limit)
+        _finish(stop, _one_straggler, new_stack(), puzzles, tally, index, limit)

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
 from gridmill_solver.errors import InputError
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.terms import CELLS
 
 MOST_COPIES = 100_000

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
-from gridmill_solver.jit import inline
 from gridmill_solver.terms import CELLS, Status
 
 # Besides the values of `Status`, and never seen outside the solvers:
@@ -30,7 +29,6 @@ def new_tally(count: int) -> Tally:
     return Tally(np.zeros(count, np.uint8), np.empty((count, CELLS), np.uint8), guesses, effort)
 
 
-@inline
 def verdict(solutions_found: int) -> int:
     if solutions_found == 0:
         return Status.unsolvable.value

@@ -8,7 +8,7 @@ DEFAULT_SOLVER = "fast"
 DEFAULT_MAX_GUESSES = {"fast": 1_000_000, "backtrack": 200_000_000}
 SOLVERS = tuple(DEFAULT_MAX_GUESSES)
 
-COMPILING = "Compiling the solver for this CPU. That happens once, and takes up to a minute."
+COMPILING = "Compiling for this CPU. Each solver and analysis needs that once, for up to a minute."
 
 
 class Status(IntEnum):

@@ -162,6 +162,6 @@ from gridmill_solver.passes.run import warm_up
 kernels = canonical._find_all, grade._grade_all, minimal._screen_all, count._advance
 for analysis in ("canonical", "grade", "minimal", "count"):
     warm_up([analysis], {}, lambda: print("compiling"))
-    print("".join(str(len(kernel.signatures)) for kernel in kernels))
+    print("".join(str(len(kernel.loaded)) for kernel in kernels))
 """
     assert run_python(code) == ["1000", "1100", "1110", "1111"]

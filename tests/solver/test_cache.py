@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import gridmill_solver
+from gridmill_solver.solve import warm_up
 from gridmill_solver.terms import SOLVERS
 from tests.solver.samples import STRAGGLERS, output_of, start_python
 
@@ -28,15 +29,13 @@ def number():
 """
 
 RUN = """
-import numba
-from gridmill_solver.extra.entry import answer
-from gridmill_solver.jit import announcing
+import sys
+from gridmill_solver.kernels import Kernel, announcing
 
 said = []
 with announcing(lambda: said.append("announced")):
-    said.append(answer())
-assert not numba.config.CACHE_DIR
-print(*said, "compiled" if answer.stats.cache_misses else "loaded")
+    said.append(Kernel("gridmill_solver.extra.entry:answer")())
+print(*said, "compiled" if "numba" in sys.modules else "loaded")
 """
 
 
@@ -59,7 +58,6 @@ class Install:
             PYTHONDONTWRITEBYTECODE=1,
             XDG_CACHE_HOME=self.folder / "cache",
             TMPDIR=self.folder / "tmp",
-            NUMBA_CACHE_DIR="",
             **environment,
         )
 
@@ -124,26 +122,20 @@ def test_a_damaged_file_is_replaced_and_folders_of_long_ago_are_dropped(install)
 
 WARM_THEN_SOLVE = """
 import sys
-from numba.core import event
-from gridmill_solver import check
+from gridmill_solver import check, kernels
 from gridmill_solver.solve import solve, warm_up
 from gridmill_solver.text import from_strings
 
 warm_up(sys.argv[1])
-with event.install_recorder("numba:compiler_lock") as loads:
-    puzzles = from_strings(sys.argv[2:])
-    check.completes(puzzles, solve(puzzles, solver=sys.argv[1], max_guesses=5000).solutions)
-    check.clue_counts(puzzles)
-print(len(loads.buffer))
+del kernels.Kernel._load
+puzzles = from_strings(sys.argv[2:])
+check.completes(puzzles, solve(puzzles, solver=sys.argv[1], max_guesses=5000).solutions)
+check.clue_counts(puzzles)
+print("numba" in sys.modules)
 """
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_after_a_warm_up_nothing_is_left_to_load_or_compile(solver):
-    assert output_of(start_python(WARM_THEN_SOLVE, solver, *STRAGGLERS)) == "0"
-
-
-def test_the_modules_for_text_and_words_do_not_load_numba():
-    modules = ", ".join(f"gridmill_solver.{name}" for name in ("explain", "text"))
-    code = f"import sys, {modules}; print('numba' in sys.modules)"
-    assert output_of(start_python(code)) == "False"
+def test_a_cached_solver_needs_no_numba_and_after_a_warm_up_has_nothing_left_to_load(solver):
+    warm_up(solver)
+    assert output_of(start_python(WARM_THEN_SOLVE, solver, *STRAGGLERS)) == "False"

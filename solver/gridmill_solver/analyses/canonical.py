@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from gridmill_solver.analyses.row_pairs import RowPairs, row_pairs
 from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import is_set
 from gridmill_solver.terms import CELLS
 

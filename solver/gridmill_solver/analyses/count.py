@@ -17,7 +17,8 @@ from gridmill_solver.analyses.board import (
 )
 from gridmill_solver.analyses.guessing import CHOICES, Blame, add_blame, careful_guess, quick_guess
 from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import end_of_turn, must_pause
 from gridmill_solver.passes.declare import Options
 from gridmill_solver.terms import CELLS, Status

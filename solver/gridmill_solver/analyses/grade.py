@@ -7,7 +7,8 @@ from gridmill_solver.analyses import techniques
 from gridmill_solver.analyses.techniques import Marks, new_marks
 from gridmill_solver.analyses.terms import GRADES
 from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import is_set
 
 NAKED_SINGLES, HIDDEN_SINGLES, LOCKED_CANDIDATES, SUBSETS, FISH_AND_WINGS, BEYOND = range(

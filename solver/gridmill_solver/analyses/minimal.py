@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from gridmill_solver.analyses.bands import PEER_LISTS, UNITS_OF_CELL
 from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import lowest_bit
 from gridmill_solver.passes.declare import Options
 from gridmill_solver.solve import solve, warm_up

@@ -33,12 +33,14 @@ from gridmill_solver.generate.trial import (
     set_up,
     view_trials,
 )
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.lanes.state import State, view_state
 from gridmill_solver.terms import CELLS
 from gridmill_solver.vector.lanes import any_lane, lanes_in
-from gridmill_solver.vector.memory import Integers, Memory, Struct, in_lane, integers, planes
+from gridmill_solver.vector.memory import Integers, Struct, in_lane, integers, planes
 from gridmill_solver.vector.planes import LANES, Plane
+from gridmill_solver.workspace import Memory
 
 # What each part of the work draws from, as a counter of an attempt's key.
 _TURNS, _TARGET = 0, 1

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from gridmill_solver.analyses.canonical import canonical_forms
 from gridmill_solver.arrays import Grids, Stop
 from gridmill_solver.generate.stream import random_word
-from gridmill_solver.jit import kernel, read_only
+from gridmill_solver.jit import kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import read_word
 from gridmill_solver.terms import CELLS
 

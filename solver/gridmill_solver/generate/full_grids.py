@@ -26,7 +26,8 @@ from gridmill_solver.generate.partitions import (
     partitions,
 )
 from gridmill_solver.generate.stream import Keys, pick, random_word, shuffle
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import lowest_bit
 from gridmill_solver.terms import CELLS
 

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridmill_solver.jit import read_only
+from gridmill_solver.kernels import read_only
 
 PARTITIONS, CROSSINGS, SPLITS = 280, 36, 56
 ALL_DIGITS = 0b1_1111_1111

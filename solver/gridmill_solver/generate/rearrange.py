@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from gridmill_solver.arrays import Grids
 from gridmill_solver.generate.stream import Keys, pick, random_word
-from gridmill_solver.jit import kernel, read_only
+from gridmill_solver.jit import kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.symmetry import LINE_ORDERS
 from gridmill_solver.terms import CELLS
 

@@ -23,7 +23,7 @@ from gridmill_solver.generate.order import Order
 from gridmill_solver.generate.rearrange import rearranged
 from gridmill_solver.generate.stream import row_keys
 from gridmill_solver.generate.terms import MAX_ATTEMPTS, TooRare
-from gridmill_solver.jit import announcing
+from gridmill_solver.kernels import announcing
 from gridmill_solver.rating.rate import rate
 from gridmill_solver.rating.terms import BEYOND, TECHNIQUES
 from gridmill_solver.terms import CELLS

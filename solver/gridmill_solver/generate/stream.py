@@ -11,7 +11,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from gridmill_solver.jit import inline, kernel, read_only
+from gridmill_solver.jit import inline, kernel
+from gridmill_solver.kernels import read_only
 from gridmill_solver.native import I64, instruction, types
 
 Keys = NDArray[np.int64]

@@ -27,8 +27,9 @@ from gridmill_solver.tally import STRAGGLER, Tally
 from gridmill_solver.terms import Status
 from gridmill_solver.vector.lanes import any_lane, count_lanes, lanes_in, spread
 from gridmill_solver.vector.logic import all_of, any_of, below
-from gridmill_solver.vector.memory import Memory, in_lane
+from gridmill_solver.vector.memory import in_lane
 from gridmill_solver.vector.planes import LANES, Plane, Planes, select
+from gridmill_solver.workspace import Memory
 
 SPARSE_BELOW = 20
 """A puzzle with fewer givens than this is sparse."""

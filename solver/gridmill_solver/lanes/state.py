@@ -21,6 +21,7 @@ from gridmill_solver.vector.lanes import SPREAD_BITS
 from gridmill_solver.vector.logic import any_of
 from gridmill_solver.vector.memory import Integers, Struct, Table, integers, interleaved, planes
 from gridmill_solver.vector.planes import LANES, Plane, Planes, circuit
+from gridmill_solver.workspace import SEARCH_WORDS
 
 BOXES = DIGITS = SPOTS = 9
 LINES = 3
@@ -97,6 +98,7 @@ class State(Struct):
 
 
 view_state = State.viewer()
+assert State.words <= SEARCH_WORDS
 
 _BESIDE = np.array([1, 2, 0, 4, 5, 3, 7, 8, 6])
 _BELOW = np.array([3, 4, 5, 6, 7, 8, 0, 1, 2])

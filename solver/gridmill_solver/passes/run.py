@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Columns, PassInput, Stop
 from gridmill_solver.check import completes
 from gridmill_solver.errors import InputError, Stopped
-from gridmill_solver.jit import announcing
+from gridmill_solver.kernels import announcing
 from gridmill_solver.passes.declare import Column, Kind, Needs, Options, Pass
 from gridmill_solver.passes.lookup import PASSES
 from gridmill_solver.terms import CELLS, Status

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Columns, Grids, PassInput, Stop
 from gridmill_solver.errors import InputError
 from gridmill_solver.grids import require_grids
-from gridmill_solver.jit import announcing, read_only
+from gridmill_solver.kernels import announcing, read_only
 from gridmill_solver.rating import ladder
 from gridmill_solver.rating.terms import BEYOND, DEFAULT_SCALE, LEVEL_RANGES, SCALES
 from gridmill_solver.rating.work import Work

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridmill_solver.arrays import Grids, Stop
 from gridmill_solver.errors import GridmillError, InputError
 from gridmill_solver.grids import require_grids
-from gridmill_solver.jit import read_only
+from gridmill_solver.kernels import read_only
 from gridmill_solver.rating import ladder, rules
 from gridmill_solver.rating.findings import NOTHING
 from gridmill_solver.rating.geometry import CELLS_IN_ORDER

@@ -3,8 +3,6 @@
 SCALES = ("se", "exchange")
 DEFAULT_SCALE = "se"
 
-COMPILING_RATER = "Compiling the rater for this CPU. That happens once, and takes up to a minute."
-
 UNKNOWN = -1
 """A pearl or a diamond that a limit kept the rater from reaching."""
 

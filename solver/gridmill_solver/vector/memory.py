@@ -17,7 +17,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol, Self
 
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
@@ -28,14 +27,12 @@ from numba.extending import (
     models,
     register_model,
 )
-from numpy.typing import NDArray
 
 from gridmill_solver.native import I64, instruction, types
 from gridmill_solver.vector.planes import PLANE, REGISTER, WORDS, Plane, Planes, typed_by
+from gridmill_solver.workspace import Memory, new_memory
 
-Memory = NDArray[np.int64]
 Index = int | slice | tuple[int | slice, ...]
-_ALIGNMENT = 64
 
 
 class Table(Protocol):
@@ -97,9 +94,7 @@ class Struct:
 
     @classmethod
     def allocate(cls) -> Memory:
-        """Zeroed memory for one such layout, aligned for the widest registers."""
-        memory = np.zeros(cls.words + _ALIGNMENT // 8, np.int64)
-        return memory[-memory.ctypes.data % _ALIGNMENT // 8 :]
+        return new_memory(cls.words)
 
     @classmethod
     def viewer(cls) -> Callable[[Memory], Self]:
