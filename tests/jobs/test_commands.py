@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gridmill
-from gridmill.cli.main import gridmill as commands
+from gridmill.cli.commands import gridmill as commands
 from gridmill_models.address import database_url, shown
 from gridmill_models.engines import MAX_CONNECTIONS
 from gridmill_worker.broker import by_url

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from sqlalchemy import select
 
 import gridmill
-from gridmill.cli.main import gridmill as commands
+from gridmill.cli.commands import gridmill as commands
 from gridmill_solver.generate import generate
 from gridmill_solver.passes.lookup import ANALYSIS_OF
 from gridmill_solver.symmetry import scramble

@@ -128,7 +128,7 @@ def test_only_those_who_ask_for_ratings_import_the_rater():
     program = """
 import sys, gridmill_solver.rating.terms
 assert not {"numpy", "numba"} & set(sys.modules)
-import gridmill.cli.main, gridmill.direct, gridmill_worker.task
+import gridmill.cli.commands, gridmill.direct, gridmill_worker.task
 assert "gridmill_solver.rating.ladder" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

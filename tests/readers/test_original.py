@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import gridmill
-from gridmill.cli.main import gridmill as command
+from gridmill.cli.commands import gridmill as command
 from gridmill_solver.errors import InputError
 from tests.readers import samples
 from tests.readers.samples import A1, P1, P2, nine, numbers, text

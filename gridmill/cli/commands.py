@@ -1,0 +1,101 @@
+"""The group of commands. Each imports what it needs when it runs, so that help is instant."""
+
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from gridmill.cli import (
+    control,
+    dashboard,
+    duplicates,
+    explain,
+    generate,
+    inspect,
+    loading,
+    puzzles,
+    results,
+    score,
+    split,
+    sql,
+    stats,
+    watching,
+    worker,
+)
+from gridmill.cli.options import next_steps_to_paste, settings
+from gridmill.cli.repeated import require_one_value_each
+from gridmill.cli.terminal import INTERRUPTED
+from gridmill_worker.supervisor import Supervisor
+
+
+class _Commands(click.Group):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        require_one_value_each(self, context, args)
+        return super().parse_args(context, args)
+
+    def resolve_command(
+        self, context: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(context, args)
+        if command:
+            require_one_value_each(command, context, rest)
+        return name, command, rest
+
+    def invoke(self, context: click.Context) -> Any:
+        with next_steps_to_paste():
+            return super().invoke(context)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="gridmill")
+@settings(broker=True)
+def gridmill() -> None:
+    """Solve and vet Sudoku datasets of any size. Start with `gridmill run FILE`."""
+
+
+for _command in (
+    loading.run,
+    loading.enqueue,
+    inspect.inspect,
+    loading.analyze,
+    worker.worker,
+    watching.workers,
+    watching.status,
+    watching.wait,
+    control.cancel,
+    control.resume,
+    control.retry,
+    control.delete,
+    results.results,
+    stats.stats,
+    duplicates.duplicates,
+    split.split,
+    score.score,
+    sql.sql,
+    dashboard.dashboard,
+    puzzles.solve,
+    explain.explain,
+    generate.generate,
+):
+    gridmill.add_command(_command)
+
+
+def dispatch(arguments: list[str], supervisor: Supervisor | None) -> int:
+    """Run a command line, and give its exit status. `run` uses the supervisor, if there is one."""
+    try:
+        with gridmill.make_context("gridmill", arguments, obj=supervisor) as context:
+            status = gridmill.invoke(context) or 0
+        with suppress(BrokenPipeError):
+            sys.stdout.flush()
+        return int(status)
+    except click.exceptions.Exit as leaving:
+        return leaving.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return INTERRUPTED
