@@ -1,5 +1,6 @@
 """The group of commands. Each imports what it needs when it runs, so that help is instant."""
 
+import logging
 import sys
 from contextlib import suppress
 from typing import Any
@@ -25,8 +26,10 @@ from gridmill.cli import (
 )
 from gridmill.cli.options import next_steps_to_paste, settings
 from gridmill.cli.repeated import require_one_value_each
-from gridmill.cli.terminal import INTERRUPTED
-from gridmill_worker.supervisor import Supervisor
+from gridmill.cli.terminal import INTERRUPTED, LogHandler, say
+from gridmill_models.errors import quiet_drivers
+from gridmill_solver.errors import GridmillError
+from gridmill_worker.launch import Process
 
 
 class _Commands(click.Group):
@@ -84,10 +87,14 @@ for _command in (
     gridmill.add_command(_command)
 
 
-def dispatch(arguments: list[str], supervisor: Supervisor | None) -> int:
-    """Run a command line, and give its exit status. `run` uses the supervisor, if there is one."""
+def dispatch(arguments: list[str], worker: Process | None) -> int:
+    """Run a command line, and give its exit status. `worker` has been started for `run`."""
+    logger = logging.getLogger("gridmill")
+    logger.addHandler(LogHandler())
+    logger.setLevel(logging.INFO)
+    quiet_drivers()
     try:
-        with gridmill.make_context("gridmill", arguments, obj=supervisor) as context:
+        with gridmill.make_context("gridmill", arguments, obj=worker) as context:
             status = gridmill.invoke(context) or 0
         with suppress(BrokenPipeError):
             sys.stdout.flush()
@@ -97,5 +104,13 @@ def dispatch(arguments: list[str], supervisor: Supervisor | None) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except click.Abort:
+    except GridmillError as error:
+        say(f"gridmill: {error}")
+        return error.exit_status
+    except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
+    except BrokenPipeError:  # Rows were streaming, and `head` has what it wanted.
+        return 0
+    except OSError as error:
+        say(f"gridmill: {error.filename or 'The system says'}: {error.strerror or error}.")
+        return 1

@@ -51,7 +51,7 @@ def run(
     Each file, folder or quoted glob is one job, and - is standard input. With --name, all of them
     are one job. The same command resumes a job that was cut off.
     """
-    with click.get_current_context().find_object(Supervisor) or Supervisor() as supervisor:
+    with Supervisor(click.get_current_context().obj) as supervisor:
         mill = open_mill()
         if output:
             from gridmill.export.targets import check_target

@@ -1,8 +1,6 @@
 """What the environment may set, and the defaults. Nothing heavy is imported here."""
 
 import os
-import resource
-import sys
 
 from gridmill_solver.errors import InputError
 
@@ -23,27 +21,6 @@ DEFAULT_CHUNK_SIZE = {"fast": 20_000, "backtrack": 500}
 LARGE_DATASET_BYTES, LARGE_CHUNK_FACTOR = 40_000_000, 3
 """A dataset with chunks enough for many workers gets larger ones, which are cheaper to write."""
 MAX_CHUNK_SIZE = 200_000
-
-
-def library_settings() -> dict[str, str]:
-    """Give the variables to set in Gridmill's own processes before NumPy and Arrow are imported."""
-    settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
-    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
-        # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
-        settings |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
-    return settings
-
-
-class _NoPandas:
-    @staticmethod
-    def find_spec(name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("Gridmill's own processes do without pandas", name=name)
-
-
-def keep_pandas_out() -> None:
-    """For Gridmill's own processes: Arrow imports pandas wherever it can, which slows the start."""
-    sys.meta_path.insert(0, _NoPandas)
 
 
 def database_setting(given: str | os.PathLike[str] | None) -> str:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from typing import Any, TextIO
 
 from gridmill_models.errors import patiently, quiet_drivers
-from gridmill_models.settings import keep_pandas_out
 from gridmill_solver.errors import GridmillError, InputError, Stopped
 from gridmill_worker.child import PULSE_SECONDS, WorkerOptions
+from gridmill_worker.launch import prepare_for_imports
 
 
 class _Parent(logging.Handler):
@@ -44,7 +44,7 @@ class _Parent(logging.Handler):
 
 
 def _obey(parent: _Parent) -> None:
-    gc.disable()  # Imports make many objects and no garbage.
+    gc.disable()
     from gridmill_models.database import Database
     from gridmill_models.ledger.claims import Claim
     from gridmill_solver.arrays import Stop
@@ -82,7 +82,7 @@ def main() -> None:
     parent = _Parent()
     logging.getLogger("gridmill").addHandler(parent)
     quiet_drivers()
-    keep_pandas_out()
+    prepare_for_imports()
     status = 0
     try:
         _obey(parent)

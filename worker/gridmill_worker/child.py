@@ -1,4 +1,4 @@
-"""Start a worker process and listen to it. `__main__.py` is the other end.
+"""Give a worker process its order, and listen to it. `__main__.py` is the other end.
 
 The order goes in as one line of JSON, which keeps passwords out of the process list. The child
 stops when that pipe closes, so it cannot outlive its parent. Its reports come back as JSON lines,
@@ -7,20 +7,18 @@ with an empty line every second as its pulse.
 
 import json
 import logging
-import os
 import re
 import secrets
 import signal
 import socket
-import subprocess
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
-from gridmill_models.settings import library_settings, longest_freeze_seconds
+from gridmill_models.settings import longest_freeze_seconds
 from gridmill_solver.errors import GridmillError, InputError
+from gridmill_worker.launch import Process, start_worker
 
 log = logging.getLogger("gridmill")
 
@@ -62,19 +60,9 @@ class Child:
     It loads the solver at once, and so can be started before its order is known.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, process: Process | None = None) -> None:
         self._longest_silence = longest_freeze_seconds()
-        # Ctrl-C is for the parent to act on. The child inherits this block, and keeps it.
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "gridmill_worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | library_settings(),
-            )
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        self._process = process or start_worker()
         self.pid = self._process.pid
         self.was_ready = False
         # Python may take long to start on a crowded machine, and has no pulse until it has.

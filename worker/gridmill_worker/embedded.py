@@ -14,13 +14,13 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from gridmill_models.settings import longest_freeze_seconds
 from gridmill_models.write_lock import try_lock
 from gridmill_solver.errors import GridmillError
-from gridmill_worker.broker import SOCKET_NAME
+from gridmill_worker.broker import SOCKET_NAME, Broker
 
 START_SECONDS = 10
 WATCH_SECONDS = 0.25
@@ -33,6 +33,11 @@ def is_up(folder: Path) -> bool:
         probe.connect(str(folder / SOCKET_NAME))
         return True
     return False
+
+
+def kept_up(broker: Broker) -> AbstractContextManager[None]:
+    """Keep a broker up inside a block, if it is the embedded one."""
+    return serving(broker.folder) if broker.folder else nullcontext()
 
 
 @contextmanager

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from gridmill_models.database import Database
 from gridmill_models.ledger.recovery import untroubled_leases
-from gridmill_models.progress import live_workers
 from gridmill_models.settings import BROKER_VARIABLE
 from gridmill_solver.errors import InputError
 from gridmill_worker import embedded
@@ -19,7 +18,7 @@ def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
     """The queue, with the embedded server kept up if that is the broker."""
     broker = locate(setting, database.identity)
     with (
-        embedded.serving(broker.folder) if broker.folder else nullcontext(),
+        embedded.kept_up(broker),
         TaskQueue(broker, database.identity) as queue,
     ):
         _require_same_broker(database, queue)
@@ -34,7 +33,10 @@ def _require_same_broker(database: Database, queue: TaskQueue) -> None:
     A worker that is dead or in trouble leaves no mark. So only one that renews its lease counts.
     """
     deadline = time.monotonic() + TURN_SECONDS + 1
-    at_first = database.ask(untroubled_leases)
+    if not (at_first := database.ask(untroubled_leases)):
+        return
+    from gridmill_models.progress import live_workers
+
     while True:
         leases = database.ask(untroubled_leases)
         workers = [worker for worker in database.ask(live_workers) if worker.name in leases]

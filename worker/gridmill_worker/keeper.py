@@ -9,6 +9,7 @@ SECONDS, is replaced.
 """
 
 import fcntl
+import os
 import shutil
 import signal
 import socket
@@ -76,3 +77,4 @@ def _shut_down_orphan(socket_path: str) -> None:
 
 if __name__ == "__main__":
     main(*sys.argv[1:6])
+    os._exit(0)  # Its last user is waiting.

@@ -6,7 +6,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from gridmill_solver.errors import GridmillError, NextStep
+from gridmill_worker.broker import locate
 from gridmill_worker.child import Child, WorkerOptions, worker_name
+from gridmill_worker.embedded import kept_up
+from gridmill_worker.launch import Process
 
 if TYPE_CHECKING:
     from gridmill_models.database import Database
@@ -19,11 +22,11 @@ MAX_FAILED_STARTS = 5
 class Supervisor:
     """Keeps one worker process going.
 
-    The process starts with this object, so that it loads while the input is opened.
+    The process starts with this object, or before it, so that it loads while the input is opened.
     """
 
-    def __init__(self) -> None:
-        self._child = Child()
+    def __init__(self, process: Process | None = None) -> None:
+        self._child = Child(process)
         self._leaving = threading.Event()
         self._thread: threading.Thread | None = None
         self._error: Exception | None = None
@@ -45,7 +48,9 @@ class Supervisor:
 
         def supervise() -> None:
             try:
-                self._supervise(database, broker, concurrency)
+                # A server that starts here is up by the time that the worker has loaded.
+                with kept_up(locate(broker, database.identity)):
+                    self._supervise(database, broker, concurrency)
             except Exception as error:  # noqa: BLE001 - raised again by `check`
                 self._error = error
 
