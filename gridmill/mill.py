@@ -34,6 +34,8 @@ log = logging.getLogger("gridmill")
 
 OnProgress = Callable[[JobStatus], None]
 POLL_SECONDS = 0.1
+_SHORTEST_PAUSE, _PAUSE_SHARE = 0.003, 0.01
+"""Looks at a job grow rarer as the wait goes on, but its end is still seen only 1% late."""
 _PAUSE_A_CHUNK, _LONGEST_PAUSE = 0.0001, 1
 """A look at a job sums all its chunks, so a job of many is looked at less often."""
 _DEFAULTS = JobOptions()
@@ -202,8 +204,7 @@ class Mill(Reader):
                 return status
             if is_late():
                 break
-            rows_left = status.total - status.done + sum(p.total - p.done for p in status.passes)
-            pause = POLL_SECONDS / 8 if rows_left < 10**5 else POLL_SECONDS
+            pause = min(_SHORTEST_PAUSE + (time.monotonic() - began) * _PAUSE_SHARE, POLL_SECONDS)
             time.sleep(min(pause + status.chunks * _PAUSE_A_CHUNK, _LONGEST_PAUSE))
         raise TimeoutError(f"Job {job_id} did not end within {timeout:g} s.")
 

@@ -84,7 +84,7 @@ class Child:
     def tell(self, message: object) -> None:
         """Send the order or, after it, the id of one more job to serve."""
         assert self._process.stdin
-        with suppress(BrokenPipeError):  # It has died, as `has_ended` will tell.
+        with suppress(BrokenPipeError, ValueError):  # It has died, or has just been dismissed.
             self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
 
@@ -111,10 +111,14 @@ class Child:
             return None
         return f"died of signal {-status}" if status < 0 else f"ended with status {status}"
 
-    def stop(self) -> None:
+    def dismiss(self) -> None:
+        """Tell it to stop, and do not wait."""
         assert self._process.stdin
         with suppress(BrokenPipeError):
             self._process.stdin.close()
+
+    def stop(self) -> None:
+        self.dismiss()
         try:
             self.has_ended(STOP_SECONDS if self.was_ready else 0)
         finally:

@@ -37,6 +37,7 @@ class Supervisor:
 
     def __exit__(self, *_: object) -> None:
         self._leaving.set()
+        self._child.dismiss()
         if self._thread:
             self._thread.join(1)
         self._child.stop()
@@ -72,12 +73,12 @@ class Supervisor:
         while True:
             options = WorkerOptions(database.setting, broker, concurrency)
             self._child.order(options, own_jobs=sorted(told := self._jobs))
-            while not self._child.has_ended(0.01):
-                if self._leaving.is_set():
-                    return
+            while not (self._leaving.is_set() or self._child.has_ended(0.01)):
                 for job_id in self._jobs - told:
                     self._child.tell(job_id)
                     told |= {job_id}
+            if self._leaving.is_set():
+                return
             death = self._child.death() or "stopped"
             failed_starts = 0 if self._child.was_ready else failed_starts + 1
             if failed_starts == MAX_FAILED_STARTS:
