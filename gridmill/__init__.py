@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gridmill.training.score import Score as Score
     from gridmill.training.split import Split as Split
     from gridmill_models.advice import Advice as Advice
+    from gridmill_models.jobs_view import Job as Job
     from gridmill_models.progress import JobStatus as JobStatus
     from gridmill_models.progress import PassStatus as PassStatus
     from gridmill_models.progress import WorkerStatus as WorkerStatus
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from gridmill_models.queries.solutions import SolutionCounts as SolutionCounts
     from gridmill_models.queries.stats import Stats as Stats
     from gridmill_models.tables import Chunk as Chunk
-    from gridmill_models.tables import Job as Job
     from gridmill_models.tables import Result as Result
     from gridmill_producer.options import JobOptions as JobOptions
     from gridmill_solver.errors import GridmillError as GridmillError
@@ -55,7 +55,8 @@ _HOMES = {
     "gridmill_models.queries.selection": ("Selection",),
     "gridmill_models.queries.solutions": ("SolutionCounts",),
     "gridmill_models.queries.stats": ("Stats",),
-    "gridmill_models.tables": ("Chunk", "Job", "Result"),
+    "gridmill_models.tables": ("Chunk", "Result"),
+    "gridmill_models.jobs_view": ("Job",),
     "gridmill_producer.options": ("JobOptions",),
     "gridmill_solver.errors": ("GridmillError", "InputError", "NextStep"),
     "gridmill_solver.generate.order": ("Order",),

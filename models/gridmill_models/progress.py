@@ -11,10 +11,11 @@ from sqlalchemy import Connection, Row, Select, bindparam, case, func, select
 from gridmill_models import names
 from gridmill_models.advice import Advice, Adviser
 from gridmill_models.clock import Now
+from gridmill_models.jobs_view import Job
 from gridmill_models.layout import Layout
 from gridmill_models.ledger.recovery import ALIVE, HEARD
 from gridmill_models.references import JobRef
-from gridmill_models.tables import JOB_OF_CHUNK, Chunk, Job, LaterPass, Worker
+from gridmill_models.tables import JOB_OF_CHUNK, Chunk, LaterPass, Worker
 from gridmill_solver.terms import STATUSES
 
 RATE_WINDOW = timedelta(seconds=30)

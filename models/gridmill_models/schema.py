@@ -7,7 +7,7 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, insert, sele
 from sqlalchemy.schema import CreateView
 
 from gridmill_models.errors import ReadOnly, Unusable
-from gridmill_models.tables import JOBS_VIEW, Base, Ledger
+from gridmill_models.tables import Base, Ledger
 from gridmill_solver.errors import option
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -107,6 +107,8 @@ def _replace_view(connection: Connection) -> None:
     Postgres replaces it in place, which keeps users' grants and their own views on it. That
     works as long as new columns are added at its end.
     """
+    from gridmill_models.jobs_view import JOBS_VIEW
+
     if connection.dialect.name == "postgresql":
         connection.execute(CreateView(JOBS_VIEW.selectable, "jobs", or_replace=True))
     else:

@@ -14,13 +14,13 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gridmill_models.settings import longest_freeze_seconds
 from gridmill_models.write_lock import try_lock
 from gridmill_solver.errors import GridmillError
-from gridmill_worker.broker import SOCKET_NAME, Broker
+from gridmill_worker.broker import SOCKET_NAME
 
 START_SECONDS = 10
 WATCH_SECONDS = 0.25
@@ -35,14 +35,24 @@ def is_up(folder: Path) -> bool:
     return False
 
 
-def kept_up(broker: Broker) -> AbstractContextManager[None]:
-    """Keep a broker up inside a block, if it is the embedded one."""
-    return serving(broker.folder) if broker.folder else nullcontext()
+@contextmanager
+def serving(folder: Path) -> Iterator[None]:
+    """Wait for the server, and keep it up inside this block."""
+    deadline = time.monotonic() + START_SECONDS
+    with kept(folder):
+        while not is_up(folder):
+            if time.monotonic() > deadline:
+                raise GridmillError(
+                    f"The embedded broker did not start in {folder}; "
+                    "check that /tmp is writable, or name a Redis with --broker."
+                )
+            time.sleep(0.002)
+        yield
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[None]:
-    """Keep the server up inside this block, and stop it afterwards if it has no other user."""
+def kept(folder: Path) -> Iterator[None]:
+    """Start the server and keep it going in this block. Then stop it, if it has no other user."""
     user = _User(folder)
     leaving = threading.Event()
 
@@ -53,16 +63,8 @@ def serving(folder: Path) -> Iterator[None]:
 
     watcher = threading.Thread(target=watch, name="embedded broker", daemon=True)
     try:
-        deadline = time.monotonic() + START_SECONDS
         user.attend()
         watcher.start()
-        while not is_up(folder):
-            if time.monotonic() > deadline:
-                raise GridmillError(
-                    f"The embedded broker did not start in {folder}; "
-                    "check that /tmp is writable, or name a Redis with --broker."
-                )
-            time.sleep(0.002)
         yield
     finally:
         leaving.set()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from gridmill_models.database import Database
 from gridmill_models.ledger.recovery import untroubled_leases
@@ -18,7 +18,7 @@ def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
     """The queue, with the embedded server kept up if that is the broker."""
     broker = locate(setting, database.identity)
     with (
-        embedded.kept_up(broker),
+        embedded.serving(broker.folder) if broker.folder else nullcontext(),
         TaskQueue(broker, database.identity) as queue,
     ):
         _require_same_broker(database, queue)
