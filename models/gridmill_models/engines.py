@@ -77,6 +77,8 @@ def sqlite_engine(url: URL, *, immutable: bool) -> Engine:
         if options.get("writes"):
             sync = "FULL" if options["durable"] else "NORMAL"
             connection.exec_driver_sql(f"PRAGMA synchronous = {sync}")
+            # A chunk's pages should fit, or the commit must read them back and checksum them anew.
+            connection.exec_driver_sql("PRAGMA cache_size = -32000")
         connection.exec_driver_sql("BEGIN IMMEDIATE" if options.get("writes") else "BEGIN")
 
     return engine

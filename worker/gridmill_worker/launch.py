@@ -41,8 +41,12 @@ def _library_settings() -> dict[str, str]:
     settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
     if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
         # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
-        settings |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
-    return settings
+        return settings | {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
+    # Or glibc would give each chunk's arrays back to the system, and fault them in again.
+    return settings | {
+        "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+        "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+    }
 
 
 class _NoPandas:

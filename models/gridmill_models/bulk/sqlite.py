@@ -46,9 +46,7 @@ class _Encoder:
 
     def column(self, column: pa.Array) -> str:
         if pa.types.is_dictionary(column.type):
-            words = enumerate(column.dictionary.to_pylist())
-            cases = " ".join(f"WHEN {code} THEN {self._bind(word)}" for code, word in words)
-            return f"CASE {self.column(column.indices)} {cases} END"
+            return self._words(column)
         if pa.types.is_string(column.type):
             data, bounds = buffers.text(column)
             start = self._integers(bounds[:-1] + 1, None)
@@ -63,6 +61,14 @@ class _Encoder:
         joined = pc.binary_join(pa.ListArray.from_arrays([0, len(digits)], digits), ",")
         return self._bind(f"[{joined[0].as_py()}]")
 
+    def _words(self, column: pa.Array) -> str:
+        words = column.dictionary.to_pylist()
+        codes = buffers.numbers(column.indices)
+        if not column.null_count and codes.min() == codes.max():
+            return self._bind(words[codes[0]])
+        cases = " ".join(f"WHEN {at} THEN {self._bind(word)}" for at, word in enumerate(words))
+        return f"CASE {self.column(column.indices)} {cases} END"
+
     def _integers(self, numbers: NDArray[np.integer], nulls: NDArray[np.bool_] | None) -> str:
         numbers = numbers.astype(np.int64)
         least = int(numbers.min())
@@ -73,7 +79,8 @@ class _Encoder:
         if not steps.any():
             return self._bind(least)
         if (steps == steps[0]).all():
-            return f"({self._bind(int(numbers[0]))} + key * {self._bind(int(steps[0]))})"
+            key = "key" if steps[0] == 1 else f"key * {self._bind(int(steps[0]))}"
+            return f"({self._bind(int(numbers[0]))} + {key})"
         return f"({self._bind(least)} + {self._uneven(numbers - least)})"
 
     def _uneven(self, numbers: NDArray[np.int64]) -> str:
@@ -82,12 +89,15 @@ class _Encoder:
         if shift + bits <= _VALUE_BITS:
             self._values |= numbers << shift
             self._bits_used += bits
-            return f"(value >> {shift} & {(1 << bits) - 1})"
+            field = f"value >> {self._bind(shift)}" if shift else "value"
+            return f"({field} & {self._bind((1 << bits) - 1)})"
         width = len(str(most))
         digits, _ = buffers.text(pc.ascii_lpad(pa.array(numbers).cast(pa.string()), width, "0"))
-        return f"CAST(substr({self._bind(digits.data)}, key * {width} + 1, {width}) AS INTEGER)"
+        blob, size = self._bind(digits.data), self._bind(width)
+        return f"CAST(substr({blob}, key * {size} + 1, {size}) AS INTEGER)"
 
     def _bind(self, value: object) -> str:
+        """Bind even a number, as the driver keeps each new statement, with copies of its blobs."""
         name = f"p{len(self.parameters)}"
         self.parameters[name] = value
         return f":{name}"
