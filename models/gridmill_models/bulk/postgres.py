@@ -19,6 +19,7 @@ from gridmill_models import buffers
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
 _NULL_LENGTH = -1
+_ROWS_IN_CACHE = 1024
 
 _Even = NDArray[np.uint8]
 """Shape (rows, width): the same number of bytes from each row."""
@@ -76,8 +77,11 @@ def _side_by_side(parts: list[_Even]) -> _Even:
     """Like `np.hstack`, but each part is copied as one item a row, which is much faster."""
     parts = [part for part in parts if part.size]
     rows = np.empty(len(parts[0]), [("", f"V{part.shape[1]}") for part in parts])
-    for name, part in zip(rows.dtype.names or (), parts, strict=True):
-        rows[name] = part.view(rows.dtype[name])[:, 0]
+    names = zip(rows.dtype.names or (), parts, strict=True)
+    copies = [(rows[name], part.view(rows.dtype[name])[:, 0]) for name, part in names]
+    for start in range(0, len(rows), _ROWS_IN_CACHE):
+        for target, source in copies:
+            target[start : start + _ROWS_IN_CACHE] = source[start : start + _ROWS_IN_CACHE]
     return rows.view(np.uint8).reshape(len(rows), -1)
 
 
