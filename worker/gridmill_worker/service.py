@@ -52,6 +52,8 @@ class Service:
         self._stopping = stopping
         self._name = worker_name(os.getpid(), options.nonce)
         self._cores = threading.BoundedSemaphore(self.concurrency)
+        # With more writers than cores, Postgres's sessions mostly wait for each other.
+        self._writers = threading.BoundedSemaphore(max(self.concurrency, 2))
         self._alone = threading.BoundedSemaphore(MAX_ALONE)
         self._fatal: BaseException | None = None
         self.own_jobs: frozenset[int] = frozenset()
@@ -159,7 +161,12 @@ class Service:
             core.enter_context(self._cores)
             if self._stopping.is_set():
                 return True
-            task = Task(self._database, hold.stop, wait_for_room=self._options.wait_for_room)
+            task = Task(
+                self._database,
+                hold.stop,
+                wait_for_room=self._options.wait_for_room,
+                writers=self._writers,
+            )
             if len(only) > 0 and task.ask(claims.belongs_elsewhere, chunk_id, only):
                 return False
             if claim := task.claim(chunk_id, self._name, hold.token):

@@ -40,7 +40,16 @@ _connections = threading.BoundedSemaphore(MAX_CONNECTIONS - 2)
 class Task:
     """One thread's attempt at one chunk. Outages are waited out, until `stop` is set."""
 
-    def __init__(self, database: Database, stop: Stop, *, wait_for_room: bool) -> None:
+    def __init__(
+        self,
+        database: Database,
+        stop: Stop,
+        *,
+        wait_for_room: bool,
+        writers: threading.Semaphore | None = None,
+    ) -> None:
+        """`writers` limits how many threads may store their chunks at once."""
+        self._writers = writers or threading.Semaphore()
         self._database = database
         self._stop = stop
         self._wait_for_room = wait_for_room
@@ -91,13 +100,16 @@ class Task:
                 if not cut.keeps_first:
                     on_computed()
                 delivery = _delivery(work, cut, start, reading)
-                pieces = self._step(
-                    functools.partial(claims.finish, claim=claim, delivery=delivery)
-                )
+                finish = functools.partial(claims.finish, claim=claim, delivery=delivery)
+                pieces = self._step(finish, self._store)
                 if not pieces:
                     return
                 on_pieces()
                 claim, start, reading = claims.kept_claim(claim, delivery, pieces[0]), cut.done, 0
+
+    def _store(self, step: Callable[[Connection], T]) -> T:
+        with self._writers:
+            return self._database.change(step)
 
     def _step(
         self,
