@@ -34,8 +34,8 @@ log = logging.getLogger("gridmill")
 
 OnProgress = Callable[[JobStatus], None]
 POLL_SECONDS = 0.1
-_SHORTEST_PAUSE, _PAUSE_SHARE = 0.003, 0.01
-"""Looks at a job grow rarer as the wait goes on, but its end is still seen only 1% late."""
+_SHORTEST_PAUSE, _PAUSE_SHARE = 0.003, 0.03
+"""Looks at a job grow rarer as the wait goes on, but its end is seen at most 3% late."""
 _PAUSE_A_CHUNK, _LONGEST_PAUSE = 0.0001, 1
 """A look at a job sums all its chunks, so a job of many is looked at less often."""
 _DEFAULTS = JobOptions()
