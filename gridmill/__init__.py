@@ -4,8 +4,8 @@ Each name is imported when it is first used, so `import gridmill` loads nothing 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # As in `typing`, which `run` should not wait for.
 if TYPE_CHECKING:
     from gridmill.direct import Solutions as Solutions
     from gridmill.direct import analyze as analyze

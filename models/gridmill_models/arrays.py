@@ -39,13 +39,23 @@ def has_digits(grids: Grids) -> Mask:
     return found
 
 
-def where(kept: Mask, values: NDArray[np.generic]) -> pa.Array:
-    return pa.array(values, mask=None if kept.all() else ~kept)
+def where(kept: Mask | None, values: NDArray[Any]) -> pa.Array:
+    """Make a column of numbers or booleans, with null in the rows that are not kept.
+
+    `pa.array` would do the same more slowly, and first import NumPy's masked arrays.
+    """
+    data = _bits(values) if values.dtype == np.bool_ else pa.py_buffer(np.ascontiguousarray(values))
+    valid = None if kept is None else _bits(kept)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
+
+
+def _bits(mask: Mask) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(mask, bitorder="little"))
 
 
 def grid_text(grids: Grids, kept: Mask | None = None) -> pa.Array:
     """Write grids as 81 characters each, or null in the rows that are not kept."""
-    valid = None if kept is None else pa.py_buffer(np.packbits(kept, bitorder="little"))
+    valid = None if kept is None else _bits(kept)
     bounds = np.arange(len(grids) + 1, dtype=np.int32) * CELLS
     parts = [valid, pa.py_buffer(bounds), pa.py_buffer(to_text(grids))]
     return pa.Array.from_buffers(pa.string(), len(grids), parts)

@@ -21,7 +21,7 @@ def judge_answers(batch: Batch, solutions: Grids) -> tuple[pa.Array, pa.Array, p
         if answers is None:
             return pa.nulls(count, pa.bool_()), first(count), None
         if solutions[:, 0].all() and np.array_equal(answers, solutions):
-            return pa.array(np.ones(count, np.bool_)), first(count), None
+            return pa.repeat(True, count), first(count), None
     if answers is None:
         answers = np.zeros_like(batch.puzzles)
     is_grid, is_odd, readable = (

@@ -7,7 +7,7 @@ import pyarrow as pa
 from sqlalchemy import Connection
 
 from gridmill_models import bulk
-from gridmill_models.arrays import first, from_kernel, grid_text, spread
+from gridmill_models.arrays import first, from_kernel, grid_text, spread, where
 from gridmill_models.batch import Batch
 from gridmill_models.ledger import claims
 from gridmill_models.ledger.claims import Claim
@@ -50,10 +50,10 @@ class NewRows:
             clash = spread(explain.clash_details(batch.puzzles[invalid]), invalid)
         return pa.record_batch(
             {
-                "job_id": np.full(count, claim.job_id, np.int32),
-                "seq": seqs,
+                "job_id": where(None, np.full(count, claim.job_id, np.int32)),
+                "seq": where(None, seqs),
                 "file": first(count, batch.file),
-                "line": batch.line,
+                "line": where(None, batch.line),
                 "puzzle": grid_text(batch.puzzles, batch.readable()),
                 **{name: from_kernel(c, rows[name]) for name, c in COLUMNS.items() if name in rows},
                 "answer_ok": answer_ok,

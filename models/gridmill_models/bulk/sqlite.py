@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from gridmill_models import buffers
+from gridmill_models.arrays import where
 
 _VALUE_BITS = 63
 
@@ -57,7 +58,7 @@ class _Encoder:
         return self._integers(buffers.numbers(column), buffers.nulls(column))
 
     def values(self) -> str:
-        digits = pa.array(self._values).cast(pa.string())
+        digits = where(None, self._values).cast(pa.string())
         joined = pc.binary_join(pa.ListArray.from_arrays([0, len(digits)], digits), ",")
         return self._bind(f"[{joined[0].as_py()}]")
 
