@@ -1,4 +1,4 @@
-"""An outside solver, as a process that speaks the protocol in docs/solvers.md."""
+"""An outside solver, as a process that speaks the protocol in docs/performance.md."""
 
 import shlex
 import subprocess
@@ -46,7 +46,7 @@ class Peer:
             solutions = from_strings(line[1] for line in lines if len(line) > 1)
         except (OSError, ValueError, LookupError) as error:
             raise GridmillError(
-                f"The peer {self.command!r} did not answer as docs/solvers.md lays down."
+                f"The peer {self.command!r} did not answer as docs/performance.md lays down."
             ) from error
         return Answers(seconds, status, np.array([len(line) > 1 for line in lines]), solutions)
 

@@ -55,7 +55,7 @@ def standard_sets(data: Path, names: list[str] | None) -> Iterator[PuzzleSet]:
     folder = data / "sets" if (data / "sets").is_dir() else data
     names = names or [name for name, s in STANDARD_SETS.items() if (folder / s.file).is_file()]
     if not names:
-        raise InputError(f"{data} holds none of the standard sets; docs/solvers.md names them.")
+        raise InputError(f"{data} holds none of the standard sets; docs/performance.md names them.")
     for name in names:
         standard = STANDARD_SETS[name]
         if not (folder / standard.file).is_file():

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=named_command,
         metavar="NAME=COMMAND",
-        help="an outside solver that speaks the protocol in docs/solvers.md",
+        help="an outside solver that speaks the protocol in docs/performance.md",
     )
 
 

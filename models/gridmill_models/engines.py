@@ -13,7 +13,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from gridmill_models.address import libpq_parameters, shown
 from gridmill_models.errors import Busy, DiskFull, Locked, Outage, ReadOnly, Unusable
 from gridmill_models.settings import patience_seconds
-from gridmill_solver.errors import GridmillError
+from gridmill_solver.errors import GridmillError, option
 
 MAX_CONNECTIONS = 6
 OLDEST_SQLITE = (3, 35)
@@ -153,11 +153,15 @@ def _explain_sqlite(cause: BaseException | None, name: str, said: str) -> Gridmi
     if code in _SQLITE_OUTAGES:
         return Outage(f"SQLite cannot use {name} now ({said}); check the disk and other writers.")
     if code in _SQLITE_UNUSABLE:
-        return Unusable(f"SQLite cannot use {name} ({said}); check the file or choose --db.")
+        return Unusable(
+            f"SQLite cannot use {name} ({said}); check the file or choose {option('db')}."
+        )
     if isinstance(cause, OSError) and cause.filename == f"{name}-lock":
         if cause.errno in (errno.ENOSPC, errno.EDQUOT):
             return DiskFull(name)
-        return Unusable(f"Cannot write beside {name} ({cause.strerror}); choose another --db.")
+        return Unusable(
+            f"Cannot write beside {name} ({cause.strerror}); choose another {option('db')}."
+        )
     return None
 
 

@@ -12,7 +12,7 @@ from tests.query.samples import call
 
 ROOT = Path(__file__).parents[2]
 SHARED = ("gridmill", "models", "producer", "solver")
-WITH_FLAGS = {"cli", "dashboard", "migrations", "engines.py", "orders.py"}
+WITH_FLAGS = {"cli", "dashboard", "migrations", "orders.py"}
 
 
 def test_each_reader_is_told_an_option_in_their_own_words(on_sqlite):
