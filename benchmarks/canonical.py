@@ -1,7 +1,8 @@
 """The analyses, and other makers of canonical forms.
 
-A peer speaks the protocol in docs/performance.md, and answers each puzzle with 1, a space and its own
-form. It has to solve the puzzle to get there, so its time is set against `solve` plus `canonical`.
+A peer speaks the protocol in docs/performance.md, and answers each puzzle with 1, a space and its
+own form. It has to solve the puzzle to get there, so its time is set against `solve` plus
+`canonical`.
 """
 
 import argparse

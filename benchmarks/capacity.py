@@ -22,7 +22,7 @@ from gridmill_producer.loader import new_job
 from gridmill_producer.read_options import ReadOptions
 from gridmill_producer.sources import open_inputs
 from gridmill_solver.arrays import Stop
-from gridmill_worker.joining import joined
+from gridmill_worker.joining import joined, started
 from gridmill_worker.rows import NewRows
 from tests.support.servers import Postgres
 from tests.support.waiting import until
@@ -71,7 +71,11 @@ def _stage_costs(file: Path, db: str) -> dict[str, float]:
         spent[stage] += time.perf_counter() - began
         return outcome
 
-    with Database(db, create=True) as database, joined(database, None) as queue:
+    with (
+        Database(db, create=True) as database,
+        started(database, None) as broker,
+        joined(database, broker) as queue,
+    ):
         change = database.change
 
         def solve(claim: Claim) -> claims.Delivery:
@@ -90,9 +94,7 @@ def _stage_costs(file: Path, db: str) -> dict[str, float]:
         packed = (chunk.pack() for chunk in cut(found.contents.batches(), CHUNK))
         while chunk := timed("read", next, packed, None):
             first = len(ids) * CHUNK + 1
-            ids.append(
-                timed("stage", change, loads.store, load, first, CHUNK, chunk, published=True)
-            )
+            ids.append(timed("stage", change, loads.store, load, first, CHUNK, chunk))
             timed("publish", queue.publish, ids[-1:], "normal")
         for chunk_id in ids:
             claim = timed("claim", change, claims.claim, chunk_id, "benchmark", "token")

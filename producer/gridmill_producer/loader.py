@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection
 
 from gridmill_models import names
+from gridmill_models.batch import Batch
 from gridmill_models.database import Database
 from gridmill_models.errors import RETRY_SECONDS, patiently
 from gridmill_models.ledger import loads
@@ -137,18 +138,7 @@ class Loader:
         for chunk in cut(found.contents.batches(), load.chunk_size, skip=stored):
             if not found.listing:
                 rows_hash.update(chunk.puzzles.tobytes())
-            publish = self._publisher.is_ready()
-            store = partial(
-                loads.store,
-                load=load,
-                first_seq=stored + 1,
-                size=len(chunk),
-                packed=chunk.pack(),
-                published=publish,
-            )
-            chunk_id = patiently(partial(self._database.change_unsynced, store))
-            if publish:
-                self._publisher.publish(chunk_id, load.priority)
+            self._store_chunk(load, stored + 1, chunk)
             stored += len(chunk)
             self._on_step(load.job_id)
 
@@ -157,6 +147,17 @@ class Loader:
             names.identify_stream(connection, load.job_id, rows_hash.hexdigest())
 
         self._write(finish)
+
+    def _store_chunk(self, load: Load, first_seq: int, chunk: Batch) -> None:
+        """Store a chunk and publish it, behind any that were stored while the broker was away."""
+        is_ready, packed = self._publisher.is_ready(), chunk.pack()
+
+        def store(connection: Connection) -> list[int]:
+            loads.store(connection, load, first_seq, len(chunk), packed)
+            return loads.take_unpublished(connection, load) if is_ready else []
+
+        if due := patiently(partial(self._database.change_unsynced, store)):
+            self._publisher.publish(due, load.priority)
 
     @contextmanager
     def _leased(self, load: Load) -> Iterator[None]:

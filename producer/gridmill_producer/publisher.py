@@ -31,13 +31,13 @@ class Publisher(ExitStack):
             return False
         return self._broker.folder is None or embedded.is_up(self._broker.folder)
 
-    def publish(self, chunk_id: int, priority: str) -> None:
+    def publish(self, chunk_ids: list[int], priority: str) -> None:
         if self._queue is None:
             from gridmill_worker.queue import TaskQueue  # Celery takes a while to import.
 
             self._queue = self.enter_context(TaskQueue(self._broker, self._identity))
         try:
-            self._queue.publish([chunk_id], priority)
+            self._queue.publish(chunk_ids, priority)
         except Outage as outage:
             if not self._paused_until and self._broker.folder is None:
                 log.warning("%s The load goes on, and workers will queue its chunks.", outage)

@@ -42,6 +42,7 @@ def test_the_same_command_resumes_a_killed_run(site, mixed, undisturbed, whole_g
     command = ("run", mixed, "--chunk-size", 100, "--workers", 1)
     run = site.start(*command)
     site.await_chunks(done=5, running=1, queued=4)
+    site.await_state("running")
     (os.killpg if whole_group else os.kill)(run.pid, signal.SIGKILL)
     until(lambda: not site.living())
     site.mend("gate")

@@ -57,8 +57,9 @@ def test_a_loader_may_repeat_a_step_but_not_go_on_after_a_cancel(site, mixed):
     assert load.stored == 1000
     assert change(loads.take, 1, "another") is None
     assert (change(loads.taken_with, "mine"), change(loads.take, 1, "mine")) == (1, load)
-    stored = [change(loads.store, load, 1001, 1, b"", published=False) for _ in range(2)]
+    stored = [change(loads.store, load, 1001, 1, b"") for _ in range(2)]
     assert stored == [2, 2]
+    assert [change(loads.take_unpublished, load) for _ in range(2)] == [[1, 2], []]
     change(control.cancel, 1)
     with pytest.raises(loads.LoadLost):
         change(loads.finish, load, loads.Account(Layout("CSV")))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gridmill import InputError
-from gridmill.cli.main import gridmill as commands
+from gridmill.cli.commands import gridmill as commands
 from tests.query.samples import call
 
 ROOT = Path(__file__).parents[2]

@@ -45,13 +45,14 @@ class Consumer:
             "without_gossip": True,
             "without_heartbeat": not events,
         }
+        self._controller = WorkController(**self._options)
         self._stopping = threading.Event()
         self._reserved_while_idle: set[object] = set()
 
     def run(self, await_broker: Callable[[], None]) -> None:
         """`await_broker` returns once Redis takes the commands of a consumer."""
         while not self._stopping.is_set():
-            worker = WorkController(**self._options)
+            worker = self._controller
             try:
                 worker.blueprint.start(worker)
             except SystemExit:
@@ -63,6 +64,7 @@ class Consumer:
             if not self._stopping.is_set():
                 worker.stop()
                 state.reset_state()
+                self._controller = WorkController(**self._options)
                 self._stopping.wait(RESTART_SECONDS)
 
     def free_leaked_slots(self, *, idle: bool) -> None:

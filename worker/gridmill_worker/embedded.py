@@ -35,23 +35,19 @@ def is_up(folder: Path) -> bool:
     return False
 
 
+def wait_until_up(folder: Path) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while not is_up(folder):
+        if time.monotonic() > deadline:
+            raise GridmillError(
+                f"The embedded broker did not start in {folder}; "
+                "check that /tmp is writable, or name a Redis with --broker."
+            )
+        time.sleep(0.002)
+
+
 @contextmanager
 def serving(folder: Path) -> Iterator[None]:
-    """Wait for the server, and keep it up inside this block."""
-    deadline = time.monotonic() + START_SECONDS
-    with kept(folder):
-        while not is_up(folder):
-            if time.monotonic() > deadline:
-                raise GridmillError(
-                    f"The embedded broker did not start in {folder}; "
-                    "check that /tmp is writable, or name a Redis with --broker."
-                )
-            time.sleep(0.002)
-        yield
-
-
-@contextmanager
-def kept(folder: Path) -> Iterator[None]:
     """Start the server and keep it going in this block. Then stop it, if it has no other user."""
     user = _User(folder)
     leaving = threading.Event()

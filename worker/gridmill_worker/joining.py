@@ -9,18 +9,24 @@ from gridmill_models.ledger.recovery import untroubled_leases
 from gridmill_models.settings import BROKER_VARIABLE
 from gridmill_solver.errors import InputError
 from gridmill_worker import embedded
-from gridmill_worker.broker import locate
+from gridmill_worker.broker import Broker, locate
 from gridmill_worker.queue import TURN_SECONDS, TaskQueue
 
 
 @contextmanager
-def joined(database: Database, setting: str | None) -> Iterator[TaskQueue]:
-    """The queue, with the embedded server kept up if that is the broker."""
+def started(database: Database, setting: str | None) -> Iterator[Broker]:
+    """The broker. If that is the embedded server, it is started and kept going, but not awaited."""
     broker = locate(setting, database.identity)
-    with (
-        embedded.serving(broker.folder) if broker.folder else nullcontext(),
-        TaskQueue(broker, database.identity) as queue,
-    ):
+    with embedded.serving(broker.folder) if broker.folder else nullcontext():
+        yield broker
+
+
+@contextmanager
+def joined(database: Database, broker: Broker) -> Iterator[TaskQueue]:
+    """The queue of a broker that has been `started`."""
+    if broker.folder:
+        embedded.wait_until_up(broker.folder)
+    with TaskQueue(broker, database.identity) as queue:
         _require_same_broker(database, queue)
         yield queue
 

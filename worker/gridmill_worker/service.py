@@ -28,7 +28,7 @@ from gridmill_worker.broker import by_url
 from gridmill_worker.child import Child, WorkerOptions, usable_cores, worker_name
 from gridmill_worker.consumer import Consumer
 from gridmill_worker.heartbeat import Heartbeat
-from gridmill_worker.joining import joined
+from gridmill_worker.joining import joined, started
 from gridmill_worker.queue import require_reachable
 from gridmill_worker.task import Task
 
@@ -69,8 +69,12 @@ class Service:
                 Database(options.database, create=not options.burst, client=self._name)
             )
             self._database.require_writable()
-            self._queue = stack.enter_context(joined(self._database, options.broker))
-            broker = self._queue.broker
+            broker = stack.enter_context(started(self._database, options.broker))
+            app = make_app(broker, self._database.identity)
+            # The spare thread starts on the next chunk while another waits for the database.
+            threads = self.concurrency + 1
+            consumer = Consumer(app, self._name, threads, self._run_task, events=options.events)
+            self._queue = stack.enter_context(joined(self._database, broker))
             about = {
                 "host": socket.gethostname(),
                 "pid": os.getpid(),
@@ -78,10 +82,6 @@ class Service:
                 "broker": broker.name,
             }
             self._heartbeat = Heartbeat(self._database, self._name, about)
-            app = make_app(broker, self._database.identity)
-            # The spare thread starts on the next chunk while another waits for the database.
-            threads = self.concurrency + 1
-            consumer = Consumer(app, self._name, threads, self._run_task, events=options.events)
             self._sweeper = sweeper = sweep.Sweeper(
                 self._database, self._queue, self._name, self._heartbeat
             )

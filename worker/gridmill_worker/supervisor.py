@@ -2,12 +2,10 @@
 
 import logging
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from gridmill_solver.errors import GridmillError, NextStep
-from gridmill_worker import embedded
-from gridmill_worker.broker import locate
 from gridmill_worker.child import Child, WorkerOptions, worker_name
 from gridmill_worker.launch import Process
 
@@ -49,11 +47,7 @@ class Supervisor:
 
         def supervise() -> None:
             try:
-                with ExitStack() as stack:
-                    # A server that starts here is up by the time that the worker has loaded.
-                    if folder := locate(broker, database.identity).folder:
-                        stack.enter_context(embedded.kept(folder))
-                    self._supervise(database, broker, concurrency)
+                self._supervise(database, broker, concurrency)
             except Exception as error:  # noqa: BLE001 - raised again by `check`
                 self._error = error
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from gridmill_models.clock import Epoch
 from gridmill_models.layout import Layout
@@ -139,18 +139,31 @@ def undo_some(connection: Connection, load: Load, version: int) -> bool:
     return False
 
 
-def store(
-    connection: Connection, load: Load, first_seq: int, size: int, packed: bytes, *, published: bool
-) -> int:
+def store(connection: Connection, load: Load, first_seq: int, size: int, packed: bytes) -> int:
     """Add a chunk and return its id. Storing the same chunk again changes nothing."""
     renew(connection, load)
     key = {"job_id": load.job_id, "first_seq": first_seq}
     if known := connection.scalar(select(Chunk.id).filter_by(**key)):
         return known
-    row = {**key, "size": size, "published": published}
+    row = {**key, "size": size}
     chunk_id: int = connection.execute(insert(Chunk).returning(Chunk.id), row).scalar_one()
     connection.execute(insert(ChunkInput), {"chunk_id": chunk_id, "packed": packed})
     return chunk_id
+
+
+_UNPUBLISHED = (
+    select(Chunk.id)
+    .where(Chunk.job_id == bindparam("job"), Chunk.state == "queued", ~Chunk.published)
+    .order_by(Chunk.id)
+    .limit(100)
+    .with_for_update(skip_locked=True)
+)
+_MARK = update(Chunk).where(Chunk.id.in_(_UNPUBLISHED)).values(published=True).returning(Chunk.id)
+
+
+def take_unpublished(connection: Connection, load: Load) -> list[int]:
+    """Mark the load's oldest chunks that have no task yet as published, and give their ids."""
+    return sorted(connection.scalars(_MARK, {"job": load.job_id}))
 
 
 def finish(connection: Connection, load: Load, account: Account) -> None:
