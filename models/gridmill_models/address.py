@@ -72,7 +72,7 @@ def _parse_as_libpq(setting: str) -> dict[str, str]:
     given: dict[str, str] = {}
     if parts := _POSTGRES_URL.fullmatch(setting):
         given = {key: unquote(parts[key]) for key in ("user", "password") if parts[key]}
-        given |= parse_qsl(parts["query"] or "")
+        given |= _options(parts["query"] or "")
         known = {option.keyword.decode() for option in pq.Conninfo.get_defaults()}
         if (unknown := given.keys() - known) and "password=" not in setting:
             raise InputError(f"Postgres has no {min(unknown)!r}; check the options in its URL.")
@@ -85,12 +85,20 @@ def _parse_as_libpq(setting: str) -> dict[str, str]:
         raise InputError(_UNREADABLE) from None
 
 
+def _options(query: str) -> dict[str, str]:
+    """Decode a URL's options. A + is itself, but in `options`, where SQLAlchemy means a space."""
+    spaced = {key: value for key, value in parse_qsl(query) if key == "options"}
+    return dict(parse_qsl(query.replace("+", "%2B"))) | spaced
+
+
 def _postgres_url(parameters: dict[str, str]) -> URL:
     """Several hosts, or a socket's folder, stay among the options."""
     host, port = parameters.get("host", ""), parameters.get("port", "")
     public = " ".join(value for key, value in parameters.items() if not re.search(_SECRET, key))
     if re.search("(?i)password=", public) or not re.fullmatch("[0-9,]*", port):
         raise InputError(_UNREADABLE)
+    if not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", parameters.get("connect_timeout", "0")):
+        raise InputError("The database's connect_timeout must be a number of seconds, like 10.")
     one_host = re.fullmatch(r"[\w.:-]+", host) and "," not in port
     return URL.create(
         "postgresql+psycopg",

@@ -97,13 +97,16 @@ class Session(psycopg.Connection[Any]):
             session.close()
             raise
         session.autocommit = False
-        session._parameters, session._database = defaults | parameters, database
+        # Of several hosts or addresses, another would answer for this one while it hangs.
+        info = session.info
+        server = {"host": info.host, "hostaddr": info.hostaddr, "port": str(info.port)}
+        session._parameters, session._database = defaults | parameters | server, database
         return session
 
     @classmethod
     def _connect(cls, parameters: dict[str, Any]) -> Self:
-        timeout = float(parameters.get("connect_timeout", patience_seconds())) or math.inf
-        timeout = min(timeout, max(seconds_left(), _LAST_CHANCE_SECONDS), 3600)
+        given = float(parameters.get("connect_timeout", patience_seconds()))
+        timeout = min(given if given > 0 else 3600, max(seconds_left(), _LAST_CHANCE_SECONDS))
         limited: dict[str, Any] = parameters | {"connect_timeout": math.ceil(timeout)}
         # A pooler may run each transaction in another session, which has prepared nothing.
         return cls.connect(**limited, autocommit=True, prepare_threshold=None)

@@ -10,7 +10,9 @@ import psycopg
 import pytest
 
 from gridmill import InputError, Mill
-from gridmill_models.errors import Unreachable
+from gridmill_models.address import database_url
+from gridmill_models.database import Database
+from gridmill_models.errors import Outage, Unreachable
 from gridmill_worker.app import make_app
 from gridmill_worker.broker import by_url
 from gridmill_worker.queue import NEEDED_RIGHTS
@@ -146,6 +148,35 @@ def test_a_monitor_may_start_before_the_workers(site):
     assert site.mill.jobs() == []
     site.env["GRIDMILL_DATABASE_URL"] = "absent.db"
     assert "There is no Gridmill database" in site.spawn(command).ends(2)
+
+
+@pytest.mark.timeout(30)
+def test_a_host_that_hangs_is_left_although_the_next_one_answers(postgres, monkeypatch):
+    monkeypatch.setenv("GRIDMILL_LEASE_SECONDS", "3")
+    with closing(Pooler(postgres)) as first:
+        both = postgres.new_database().replace("@", f"@127.0.0.1:{first.port},")
+
+        def hang(connection):
+            first.process.suspend()
+            connection.exec_driver_sql("SELECT 1")
+
+        with Database(f"{both}?connect_timeout=2", create=True) as database:
+            with pytest.raises(Outage, match="does not answer"):
+                database.ask(hang)
+            assert database.identity
+
+
+def test_a_plus_in_a_password_stays_as_it_does_for_libpq():
+    assert database_url("postgresql://db?password=a+b%2Bc%20d").password == "a+b+c d"
+
+
+def test_a_bad_option_in_a_url_is_one_sentence(tmp_path, redis_server):
+    with pytest.raises(InputError, match="connect_timeout must be a number"):
+        database_url("postgresql://db?connect_timeout=5s")
+    for option, cause in {"ssl_cert_reqs=required": "rediss://", "encoding=x": "bad value"}.items():
+        url = f"{redis_server.url}?{option}"
+        with pytest.raises(InputError, match=cause), Mill(tmp_path / "a.db", url) as mill:
+            mill.enqueue([PUZZLE])
 
 
 def test_each_of_celerys_ways_to_connect_leads_to_the_broker(redis_server):

@@ -49,6 +49,8 @@ def by_url(setting: str) -> Broker:
     misplaced = url.fragment or "@" in url.path + url.query
     if misplaced or not has_place or not (in_path + number).isdecimal():
         raise InputError(_UNREADABLE)
+    if url.scheme != "rediss" and any(name.startswith("ssl_") for name in options):
+        raise InputError("The broker's URL has options for TLS, so it must start with rediss://.")
     if check := options.get("ssl_cert_reqs"):
         options["ssl_cert_reqs"] = check.lower().removeprefix("cert_")
     if on_socket:

@@ -105,8 +105,10 @@ def require_reachable(broker: Broker) -> None:
     except FAILURES as error:
         if not _is_passing(error):
             raise Unreachable(str(explain(error, broker, "check it and its URL"))) from None
-    except (TypeError, ValueError):
-        raise InputError(f"The URL of {broker.name} has an unknown option; remove it.") from None
+    except (TypeError, ValueError, LookupError):
+        raise InputError(
+            f"The URL of {broker.name} has an unknown option or a bad value; mend or remove it."
+        ) from None
 
 
 def explain(error: Exception, broker: Broker, remedy: str = "check it and the network") -> Outage:
