@@ -24,6 +24,8 @@ from gridmill_solver.errors import GridmillError, NextStep
 from gridmill_solver.passes.declare import Kind
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_COMMAND = re.compile(r"`(gridmill .*?)`(?=[ .,;]|$)")
+"""A command in a message. Any other backtick may be the user's, and stays."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -72,6 +74,7 @@ def create_app(
     @app.errorhandler(Outage)
     @app.errorhandler(Unusable)
     def wait_for_database(error: GridmillError) -> tuple[str, int]:
+        shared.note(error)
         return _notice("Waiting for the database", error.worded(spell), 503)
 
     @app.errorhandler(DBAPIError)
@@ -117,6 +120,7 @@ def _prepare_templates(app: Flask, spell: Callable[[NextStep], str]) -> None:
         number=lambda value: "" if value is None else f"{value:,.0f}",
         words=lambda name: (name or "").replace("_", " "),
         ns=lambda value: "" if value is None else figures.nanoseconds(value),
+        around_commands=_COMMAND.split,
         duration=duration,
         counted=counted,
         rate=figures.rate,

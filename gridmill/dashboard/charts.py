@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from gridmill import figures
 from gridmill_models.queries.spread import Bar
@@ -49,6 +50,11 @@ def columns(name: str, bars: Sequence[Bar]) -> Iterator[Upright]:
             label="" if at % every else figures.figure(name, bar.low),
             title=f"{figures.span(name, bar)}: {bar.count:,}",
         )
+
+
+def query(filter_name: str, bar: Bar) -> str:
+    """Spell the filters that select a bar's rows, for a link."""
+    return urlencode({f"min_{filter_name}": bar.low, f"max_{filter_name}": bar.high})
 
 
 def curve(values: Sequence[float]) -> str:

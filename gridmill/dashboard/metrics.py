@@ -15,11 +15,14 @@ from gridmill.dashboard.shared import shared
 from gridmill.reader import Reader
 from gridmill_models.errors import Outage, Unusable
 from gridmill_models.progress import WorkerStatus
+from gridmill_models.time_limit import time_limit
 
 metrics = Blueprint("metrics", __name__)
 
 MOST_JOBS = 100
 """So many have series of their own, in the order of the front page."""
+_SCRAPE_SECONDS = 4
+"""With a last try to connect, it must fit the 10 s for which Prometheus waits by default."""
 
 
 @metrics.get("/metrics")
@@ -33,9 +36,13 @@ def scrape() -> Response:
 class _Ledger(Collector):
     def collect(self) -> Iterable[Metric]:
         try:
-            reader = shared().reader()
-            found = [*_of_totals(reader), *_of_workers(reader.workers()), *_of_jobs(reader)]
-        except (Outage, Unusable, DBAPIError):
+            with time_limit(_SCRAPE_SECONDS):
+                reader = shared().reader()
+                found = [*_of_totals(reader), *_of_workers(reader.workers()), *_of_jobs(reader)]
+        except Outage as outage:
+            shared().note(outage)
+            found = []
+        except (Unusable, DBAPIError):
             shared().close()
             found = []
         return [_gauge("database_up", "Whether the database could be read.", bool(found)), *found]
@@ -59,7 +66,7 @@ def _of_workers(workers: Sequence[WorkerStatus]) -> Iterator[Metric]:
     counts = {(state,): states.count(state) for state in ("well", "troubled", "silent")}
     yield _gauges("workers", "Workers whose lease has not ended.", ["state"], counts)
     rates = {(worker.name,): worker.rate for worker in workers if not worker.silent}
-    yield _gauge("puzzles_per_second", "The rate over the last 30 s.", sum(rates.values()))
+    yield _gauge("puzzles_per_second", "Live workers' rate over 30 s.", sum(rates.values()))
     yield _gauges("worker_puzzles_per_second", "A worker's rate.", ["worker"], rates)
 
 

@@ -89,9 +89,10 @@ def _page(size: int, *kept: str) -> Page:
 def _selection() -> Selection:
     asked = request.args
     given = {name: asked[name] for name in FILTERS if asked.get(name)}
+    answer = asked.get("answer") and _choice("answer", asked["answer"], "wrong", "missing")
     return Selection(
-        wrong_answer=asked.get("answer") == "wrong",
-        missing_answer=asked.get("answer") == "missing" or None,
+        wrong_answer=answer == "wrong",
+        missing_answer=answer == "missing" or None,
         from_seq=_number("from_seq", asked.get("from_seq") or "0") or None,
         sort=asked.get("sort") or None,
         **{name: _filter(name, text) for name, text in given.items()},
@@ -102,11 +103,21 @@ def _filter(name: str, text: str) -> Any:
     column = FILTERS[name]
     if column.kind is Kind.number:
         return _number(name, text, tenths=column.tenths)
-    return {"yes": True, "no": False}.get(text) if column.kind is Kind.flag else text
+    return _choice(name, text, "yes", "no") == "yes" if column.kind is Kind.flag else text
+
+
+def _choice(name: str, text: str, *words: str) -> str:
+    if text not in words:
+        raise InputError(f"{_label(name)} cannot be {text!r}; choose {' or '.join(words)}.")
+    return text
 
 
 def _number(name: str, text: str, *, tenths: bool = False) -> Any:
     if not re.fullmatch("[0-9]{1,15}" + r"(\.[0-9]{1,6})?" * tenths, text):
-        label, kind = name.replace("_", " ").capitalize(), "number" if tenths else "whole number"
-        raise InputError(f"{label} cannot be {text!r}; give a {kind} from 0 up.")
+        kind = "number" if tenths else "whole number"
+        raise InputError(f"{_label(name)} cannot be {text!r}; give a {kind} from 0 up.")
     return float(text) if tenths else int(text)
+
+
+def _label(name: str) -> str:
+    return name.replace("_", " ").capitalize()

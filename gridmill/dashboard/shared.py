@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from flask import abort, current_app
+from sqlalchemy import select
 
 from gridmill.reader import Reader
-from gridmill_models.errors import Unusable
+from gridmill_models.errors import Outage, Unusable
 from gridmill_models.progress import JobStatus
 from gridmill_models.queries.selection import Selection
 from gridmill_models.queries.stats import Stats, StatsCollector
@@ -16,6 +17,8 @@ from gridmill_solver.errors import InputError
 
 _READING_SECONDS = 0.3
 """How long one request reads results. A large job's figures fill in over several."""
+_TURN_SECONDS = 0.25
+"""How long a request waits for another to find out whether an outage has ended."""
 _KEPT = 16
 """How many jobs' statistics are remembered, and how many pages of results."""
 PAGE_ROWS = 50
@@ -38,16 +41,35 @@ class SharedReader:
         self._reader = Reader(db)
         self._path = self._reader.file
         self._file: tuple[int, int] | None = None
+        self._outage: str | None = None
         self._collectors: dict[tuple[int, object], StatsCollector] = {}
         self._listings: dict[tuple[int, Selection, int], ResultsPage] = {}
 
     def reader(self) -> Reader:
-        with self._opening:
+        """Give the open `Reader`.
+
+        In an outage one request at a time tries the database, and the others fail at once. If all
+        waited for it, no thread would be left for `/health` and `/metrics`.
+        """
+        while not self._opening.acquire(timeout=_TURN_SECONDS):
+            if outage := self._outage:
+                raise Outage(outage)
+        try:
             if (file := self._identify_file()) != self._file:
                 self.close()
                 self._file = file
-            self._reader.database  # noqa: B018 - opened by one thread only
+            database = self._reader.database  # Opened by one thread only.
+            if self._outage:
+                database.ask(lambda connection: connection.scalar(select(1)))
+                self._outage = None
             return self._reader
+        finally:
+            self._opening.release()
+
+    def note(self, error: Exception) -> None:
+        """Remember why a request failed, if it was an outage."""
+        if isinstance(error, Outage):
+            self._outage = str(error)
 
     def close(self) -> None:
         """Have the next request open the database anew."""

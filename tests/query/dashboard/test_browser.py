@@ -2,7 +2,10 @@
 
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
+from urllib.request import ProxyHandler, build_opener
 
 import psutil
 import pytest
@@ -221,12 +224,22 @@ def frozen(server):
                 process.resume()
 
 
-def test_a_database_that_hangs_or_is_away_is_not_shown_as_live(page, server):
+def scrape(url):
+    """Ask for the metrics, with Prometheus's default patience."""
+    with build_opener(ProxyHandler({})).open(f"{url}metrics", timeout=10) as reply:
+        return reply.read().decode()
+
+
+def test_a_database_that_hangs_or_is_away_is_not_shown_as_live(page, server, url):
     page.goto(f"/jobs/{MIXED}/results/1")
     pulse = page.locator("#pulse")
-    with frozen(server):
+    with ThreadPoolExecutor(8) as others, frozen(server):
+        first = others.submit(scrape, url)
         expect(page.locator("#outage")).to_be_visible()
         expect(pulse).not_to_have_text("live")
+        assert "database_up 0" in first.result()
+        crowd = as_completed([others.submit(scrape, url) for _ in range(8)], timeout=4)
+        assert all("database_up 0" in one.result() for one in islice(crowd, 7))  # One may wait.
     expect(pulse).to_have_text("live")
     server.stop()
     expect(page.locator("#outage")).to_contain_text("Postgres")

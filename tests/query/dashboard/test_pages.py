@@ -73,10 +73,24 @@ def test_a_bad_request_gets_a_reason(client):
         "/jobs/1/results?status=<script>": 400,
         "/jobs/1/results?min_clues=x": 400,
         "/jobs/3/results?grade=beyond": 400,
+        "/jobs/1/results?minimal=true": 400,
+        "/jobs/1/results?answer=right": 400,
     }.items():
         page = client.get(path)
         assert (page.status_code, page.text.count("<script")) == (code, 1), path
     assert client.post("/").status_code == 405
+
+
+def test_only_a_command_loses_its_backticks(client):
+    assert "a`b`c" in client.get("/jobs/1/results?status=a`b`c").text
+    assert "<code>gridmill analyze 3 " in client.get("/jobs/3/results?grade=beyond").text
+
+
+def test_each_bar_of_clues_links_to_its_rows(client):
+    bars = re.findall(r'href="([^"]*min_clues[^"]*)"><title>.*: (\d+)<', client.get("/jobs/1").text)
+    assert len(bars) > 2
+    for link, count in bars:
+        assert f"of {count} result" in client.get(link.replace("&amp;", "&")).text
 
 
 def test_the_front_page_never_reads_results(client):
