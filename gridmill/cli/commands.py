@@ -88,7 +88,7 @@ for _command in (
 
 
 def dispatch(arguments: list[str], worker: Process | None) -> int:
-    """Run a command line, and give its exit status. `worker` has been started for `run`."""
+    """Run a command line, and give its exit status. `run` takes over `worker`, if any."""
     logger = logging.getLogger("gridmill")
     logger.addHandler(LogHandler())
     logger.setLevel(logging.INFO)

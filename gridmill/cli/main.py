@@ -13,13 +13,18 @@ def main() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # Closed by the shell. A database must not get its number.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
-    worker = start_worker() if sys.argv[1:2] == ["run"] else None
+    worker = None
     try:
-        from gridmill.cli.commands import dispatch
-
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)
+        if sys.argv[1:2] == ["run"]:
+            with suppress(OSError):  # `run` then tries for itself, and says what is wrong.
+                worker = start_worker()
+        from gridmill.cli.commands import dispatch
+
         status = dispatch(sys.argv[1:], worker)
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
     finally:
         if worker:
             worker.kill()

@@ -37,7 +37,10 @@ def prepare_for_imports() -> None:
 
 
 def _library_settings() -> dict[str, str]:
-    """Give the variables to set before NumPy and Arrow are imported."""
+    """Give the variables that libraries read as they load.
+
+    glibc has loaded before Python starts, so `MALLOC_` ones reach only the processes started here.
+    """
     settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
     if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
         # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
