@@ -2,7 +2,8 @@
 
 A kernel's machine code is cached on disk, and is loaded and called here without Numba, whose import
 would take a quarter of a short run. A caller that names a kernel, rather than import its module,
-needs Numba only while the cache lacks the code.
+needs Numba only while the cache lacks the code. That will not do for a kernel that takes the GIL,
+as the rater does: it calls helpers that only Numba can link.
 
 A kernel is compiled again for each new set of argument types, and a read-only array is another type
 than a writable one. So pass every input through `read_only`.
@@ -102,7 +103,7 @@ class _Loaded:
             status = self._function(result, raised, *words)
         except SystemError as wrapped:  # Around what a signal handler raised inside the kernel.
             raise wrapped.__cause__ or wrapped from None
-        if status > 0:
+        if status > 0:  # The kernel raised. Below 0, it returned None.
             kind, arguments, _ = pickle.loads(ctypes.string_at(raised[0].pickled, raised[0].size))
             raise kind(*arguments or ())
         return result.value

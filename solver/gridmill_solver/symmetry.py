@@ -60,7 +60,7 @@ def with_symmetries(grids: Grids, puzzles: Grids, copies: int, seed: int) -> NDA
     require_copies(copies, seed)
     if grids.shape != puzzles.shape or grids.max(initial=0) > 9:
         raise InputError("Give one grid for each puzzle, with cells from 0 to 9.")
-    moved = np.empty((len(grids), 1 + copies, CELLS), np.uint8)
+    moved = np.empty((len(grids), 1 + int(copies), CELLS), np.uint8)
     _move_all(read_only(grids), read_only(puzzles), np.uint64(seed), np.zeros(10, np.uint8), moved)
     return moved
 

@@ -50,6 +50,12 @@ def test_copies_depend_on_the_seed_and_the_puzzle_alone(mill):
     assert (whole != load(1, seed=6)).any(axis=(1, 2, 3)).sum() == 3 * len(puzzles)
 
 
+@pytest.mark.parametrize("copies", [np.int8(127), np.uint8(255)])
+def test_the_number_of_copies_may_fill_its_numpy_type(copies):
+    puzzles = ["12" + "." * 79]
+    assert np.array_equal(gridmill.augment(puzzles, copies), gridmill.augment(puzzles, int(copies)))
+
+
 def test_symmetries_are_drawn_evenly():
     puzzle = "12" + "." * 79
     copies = gridmill.augment([puzzle], 40_000, seed=1)[1:]
