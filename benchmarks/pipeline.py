@@ -196,11 +196,18 @@ def workers_and_kernel(kind: str, bench: Bench) -> None:
             list(threads.map(solve, chunks))
         return time.perf_counter() - began
 
+    cores: dict[int, float] = {}
+
+    def timed(workers: int) -> float:
+        usage = bench.run(file, "--workers", workers)
+        cores[workers] = usage.cpu_seconds / usage.seconds
+        return usage.seconds
+
     seconds = bench.compare(
         f"{count:,} {kind} puzzles",
         {
-            "1 worker": lambda: bench.run(file, "--workers", 1).seconds,
-            "2 workers": lambda: bench.run(file, "--workers", 2).seconds,
+            "1 worker": functools.partial(timed, 1),
+            "2 workers": functools.partial(timed, 2),
             "bare kernel": kernel,
             "on 2 threads": kernel_on_two_threads,
         },
@@ -208,6 +215,8 @@ def workers_and_kernel(kind: str, bench: Bench) -> None:
     _ratio("1 worker ÷ 2 workers", seconds["1 worker"] / seconds["2 workers"])
     _ratio("bare kernel ÷ on 2 threads", seconds["bare kernel"] / seconds["on 2 threads"])
     _ratio("bare kernel ÷ 1 worker", seconds["bare kernel"] / seconds["1 worker"])
+    for workers, busy in cores.items():
+        _ratio(f"cores busy with {workers}", busy)
 
 
 def rating_workers(bench: Bench) -> None:

@@ -13,7 +13,8 @@ _METER = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
 status = subprocess.call(sys.argv[1:])
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss)
 sys.exit(status)
 """
 
@@ -21,6 +22,7 @@ sys.exit(status)
 @dataclass(frozen=True)
 class Usage:
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
 
@@ -32,5 +34,5 @@ def metered(command: Sequence[object]) -> Usage:
     done = subprocess.run(meter, env=env, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{command} failed: {done.stderr}")
-    seconds, peak = done.stdout.splitlines()[-1].split()
-    return Usage(float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e3))
+    seconds, cpu, peak = done.stdout.splitlines()[-1].split()
+    return Usage(float(seconds), float(cpu), int(peak) / (1e6 if sys.platform == "darwin" else 1e3))

@@ -1,65 +1,39 @@
 """How reading scales on SQLite: `status`, the front page, CSV export, `stats` and `duplicates`."""
 
 import argparse
-import os
-import shutil
 import statistics
 import subprocess
-import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 import gridmill
-from benchmarks.measure import cpu_name, figure, medians, table_row
+from benchmarks.measure import medians
 from benchmarks.processes import GRIDMILL
+from benchmarks.sizes import BLOCK, SORT, Cost, add_size_arguments, cost_of, show_growth
 from gridmill.dashboard.app import create_app
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.generate import generate
 from gridmill_solver.symmetry import scramble
 
 COLUMNS = "job_id,seq,line,puzzle,solution,status,clues,guesses,solve_ns,answer_ok,detail,extra"
-BLOCK, REPEATS_A_BLOCK = 50_000, 500
+REPEATS_A_BLOCK = 500
 """Each block of puzzles ends by repeating its first few, for `duplicates` to find."""
 PAGE_REQUESTS = 21
 ENOUGH_SECONDS = 30
 LONG_QUERY = "SELECT count(*) FROM results AS a, results AS b WHERE a.clues + b.clues = 0"
 
 
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--millions", type=float, nargs="+", default=[1, 10], help="the jobs' sizes, in rows"
-    )
+    add_size_arguments(parser, gigabytes=6)
     parser.add_argument("--repeats", type=int, default=3, help="turns for each measurement")
-    parser.add_argument("--folder", type=Path, help="where to work; 10 million rows need 6 GB")
 
 
 def run(args: argparse.Namespace) -> None:
-    if not shutil.which("sqlite3"):
-        raise GridmillError("This benchmark compares with the sqlite3 program; install it.")
-    sizes = [max(round(millions * 1e6 / BLOCK), 1) * BLOCK for millions in args.millions]
-    columns = []
-    for rows in sizes:
-        with tempfile.TemporaryDirectory(dir=args.folder) as folder:
-            columns.append(_measure(Path(folder), rows, args.repeats))
-    widths = [48, *[11] * (len(sizes) + 1)]
-    print(f"{cpu_name()}\n")
-    print(table_row(["rows", *(f"{rows:,}" for rows in sizes), "growth"], widths))
-    print(table_row(["---", *["---:"] * (len(sizes) + 1)], widths))
-    for name in columns[0]:
-        values = [column[name] for column in columns]
-        print(table_row([name, *map(figure, values), f"{values[-1] / values[0]:.2f}×"], widths))
+    show_growth(args, partial(_measure, repeats=args.repeats))
 
 
 def _measure(folder: Path, rows: int, repeats: int) -> dict[str, float]:
@@ -67,14 +41,13 @@ def _measure(folder: Path, rows: int, repeats: int) -> dict[str, float]:
     ours = (*GRIDMILL, "--db", db)
     cost_of((*ours, "run", _puzzles(folder / "puzzles.npy", rows)), out)
     found = {"front page, CPU ms": 1000 * _front_page(db)}
-    sort = "SELECT count(*) FROM (SELECT puzzle FROM results GROUP BY puzzle)"
     commands = {
         "`status`": ((*ours, "status"), 2),
         "`results --format csv`": ((*ours, "results", "--format", "csv"), rows + 1),
         "`sqlite3 -csv`": (("sqlite3", "-csv", db, f"SELECT {COLUMNS} FROM results"), rows),
         "`stats`": ((*ours, "stats", "--json"), 1),
         "`duplicates --exact`": ((*ours, "duplicates", "--exact"), rows // BLOCK * REPEATS_A_BLOCK),
-        "`sqlite3`, sorting the puzzles": (("sqlite3", db, sort), 1),
+        "`sqlite3`, sorting the puzzles": (("sqlite3", db, SORT), 1),
     }
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
 
@@ -143,22 +116,6 @@ def _beside_a_long_query(db: Path, puzzles: Path, out: Path) -> dict[str, float]
         finally:
             query.terminate()
     return alone | beside
-
-
-def cost_of(command: tuple[str | Path, ...], out: Path) -> Cost:
-    """Memory is sampled, as the peak that the system keeps starts from this process's."""
-    with out.open("wb") as file, tempfile.TemporaryFile() as errors:
-        began, peak = time.perf_counter(), 0
-        process = psutil.Popen(list(map(str, command)), stdout=file, stderr=errors)
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            time.sleep(0.005)
-            with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
-        wall = time.perf_counter() - began
-        if ended[1]:
-            errors.seek(0)
-            raise GridmillError(f"{command} failed: {errors.read().decode(errors='replace')}")
-    return Cost(wall, ended[2].ru_utime + ended[2].ru_stime, peak / 1e6)
 
 
 def _count_lines(path: Path) -> int:

@@ -2,44 +2,22 @@
 
 import argparse
 import json
-import shutil
-import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import cpu_name, figure, table_row
 from benchmarks.processes import GRIDMILL
-from benchmarks.queries import cost_of
+from benchmarks.sizes import BLOCK, SORT, add_size_arguments, cost_of, show_growth
 from gridmill_solver.errors import GridmillError
 from gridmill_solver.generate.full_grids import full_grids
 
-BLOCK = 50_000
-SORT = "SELECT count(*) FROM (SELECT puzzle FROM results GROUP BY puzzle)"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--millions", type=float, nargs="+", default=[1, 10], help="the jobs' sizes, in rows"
-    )
-    parser.add_argument("--folder", type=Path, help="where to work; 10 million rows need 9 GB")
+    add_size_arguments(parser, gigabytes=9)
 
 
 def run(args: argparse.Namespace) -> None:
-    if not shutil.which("sqlite3"):
-        raise GridmillError("This benchmark compares with the sqlite3 program; install it.")
-    sizes = [max(round(millions * 1e6 / BLOCK), 1) * BLOCK for millions in args.millions]
-    columns = []
-    for rows in sizes:
-        with tempfile.TemporaryDirectory(dir=args.folder) as folder:
-            columns.append(_measure(Path(folder), rows))
-    widths = [40, *[11] * (len(sizes) + 1)]
-    print(f"{cpu_name()}\n")
-    print(table_row(["rows", *(f"{rows:,}" for rows in sizes), "growth"], widths))
-    print(table_row(["---", *["---:"] * (len(sizes) + 1)], widths))
-    for name in columns[0]:
-        values = [column[name] for column in columns]
-        print(table_row([name, *map(figure, values), f"{values[-1] / values[0]:.2f}×"], widths))
+    show_growth(args, _measure)
 
 
 def _measure(folder: Path, rows: int) -> dict[str, float]:
