@@ -28,7 +28,7 @@ def augmented(
     The rows must be clean and have `puzzle`. That and the seed alone decide a row's symmetries.
     """
     require_copies(copies, seed)
-    schema = schema.append(COPY)
+    schema, copies = schema.append(COPY), int(copies)  # A NumPy integer could wrap round.
     step = max(1, _BATCH_ROWS // (copies + 1))
     parts = (batch[at : at + step] for batch in batches for at in range(0, len(batch), step))
     return schema, (_with_copies(part, schema, copies, seed) for part in parts)

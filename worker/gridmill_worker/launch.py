@@ -13,6 +13,8 @@ import sys
 
 Process = subprocess.Popen[bytes]
 
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3
+
 
 def start_worker() -> Process:
     """Start a process that loads a worker, and then waits for its order from a `Child`."""
@@ -36,6 +38,19 @@ def prepare_for_imports() -> None:
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
 
 
+def keep_freed_memory() -> None:
+    """Keep glibc from giving each chunk's arrays back to the system, only to fault them in again.
+
+    Where `MALLOC_` variables are set, as they are when addresses are limited, it leaves them be.
+    """
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "mallopt") and not any(name.startswith("MALLOC_") for name in os.environ):
+        libc.mallopt(_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_TRIM_THRESHOLD, 64 << 20)
+
+
 def _library_settings() -> dict[str, str]:
     """Give the variables that libraries read as they load.
 
@@ -44,12 +59,8 @@ def _library_settings() -> dict[str, str]:
     settings = {"OPENBLAS_NUM_THREADS": "1"}  # Never used, and its idle threads spin at start.
     if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
         # Arrow's faster allocator reserves 1 GB of addresses, and each arena of glibc's 64 MB.
-        return settings | {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
-    # Or glibc would give each chunk's arrays back to the system, and fault them in again.
-    return settings | {
-        "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-        "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
-    }
+        settings |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "MALLOC_ARENA_MAX": "2"}
+    return settings
 
 
 class _NoPandas:

@@ -29,6 +29,7 @@ from gridmill_worker.child import Child, WorkerOptions, usable_cores, worker_nam
 from gridmill_worker.consumer import Consumer
 from gridmill_worker.heartbeat import Heartbeat
 from gridmill_worker.joining import joined, started
+from gridmill_worker.launch import keep_freed_memory
 from gridmill_worker.queue import require_reachable
 from gridmill_worker.task import Task
 
@@ -61,6 +62,7 @@ class Service:
 
     def serve(self, on_ready: Callable[[str, str], None]) -> None:
         """Work until `stopping` is set. `on_ready` gets the names of the database and broker."""
+        keep_freed_memory()
         options = self._options
         if options.broker:
             require_reachable(by_url(options.broker))  # Before a database is created for nothing.
