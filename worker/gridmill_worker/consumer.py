@@ -4,11 +4,6 @@ import logging
 import threading
 from collections.abc import Callable
 
-# Celery would import these once it starts. Now is sooner, as `run`'s worker may have to wait then.
-import celery.app.control
-import celery.concurrency.thread
-import celery.worker.components
-import celery.worker.consumer  # noqa: F401
 import redis
 from celery import Celery
 from celery.worker import WorkController, state
