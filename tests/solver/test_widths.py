@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gridmill_solver.errors import InputError
-from gridmill_solver.machine import WIDTHS, vector_bits
+from gridmill_solver.machine import VECTOR_BITS, WIDTHS, vector_bits
 from gridmill_solver.solve import solve
 from tests.solver.samples import mixed, outcome, output_of, start_python
 
@@ -47,8 +47,8 @@ print(target.emit_assembly(module))
 """
 
 
-@pytest.mark.parametrize("width", WIDTHS)
-def test_results_are_the_same_at_every_vector_width(width, tmp_path):
+@pytest.mark.parametrize("width", [width for width in WIDTHS if width != VECTOR_BITS])
+def test_results_are_the_same_at_every_other_vector_width(width, tmp_path):
     puzzles, results = tmp_path / "puzzles.npy", tmp_path / "results.npy"
     np.save(puzzles, mixed())
     process = start_python(SOLVE_IN_CHUNKS, puzzles, results, GRIDMILL_VECTOR_BITS=width)
